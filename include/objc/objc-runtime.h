@@ -1,0 +1,2 @@
+/* An older name of <objc/runtime.h>. */
+#include <objc/runtime.h>

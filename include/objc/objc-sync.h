@@ -1,0 +1,14 @@
+/* The recursive lock behind @synchronized. It takes no memory while nobody holds it. */
+#ifndef MINIOBJC_OBJC_OBJC_SYNC_H
+#define MINIOBJC_OBJC_OBJC_SYNC_H
+
+#include <objc/objc.h>
+
+enum { OBJC_SYNC_SUCCESS = 0, OBJC_SYNC_NOT_OWNING_THREAD_ERROR = -1 };
+
+/* Waits for the object's lock and takes it. Does nothing for nil. Returns OBJC_SYNC_SUCCESS. */
+MINIOBJC_API int objc_sync_enter(id object);
+/* Undoes one objc_sync_enter. OBJC_SYNC_NOT_OWNING_THREAD_ERROR if this thread made none. */
+MINIOBJC_API int objc_sync_exit(id object);
+
+#endif

@@ -1,0 +1,2 @@
+/* libobjc2's header for OBJC_PUBLIC. */
+#include <objc/Availability.h>
