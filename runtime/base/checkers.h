@@ -1,0 +1,48 @@
+// The sanitizers and Valgrind, which may watch a program although the runtime was built without
+// them.
+#pragma once
+
+extern "C" {
+[[gnu::weak, gnu::visibility("default")]] void __tsan_acquire(void *address);
+[[gnu::weak, gnu::visibility("default")]] void __tsan_release(void *address);
+[[gnu::weak, gnu::visibility("default")]] void AnnotateIgnoreWritesBegin(const char *, int);
+[[gnu::weak, gnu::visibility("default")]] void AnnotateIgnoreWritesEnd(const char *, int);
+}
+
+namespace miniobjc {
+
+// Whether a checker is present that sees only memory from malloc.
+bool memoryCheckerPresent();
+
+// AddressSanitizer moves local variables to a stack of its own.
+bool isOnSanitizersStack(void *address);
+
+inline bool threadSanitizerPresent() { return __tsan_acquire != nullptr; }
+
+// Tell ThreadSanitizer of an ordering that it cannot see in uninstrumented code.
+inline void noteAcquire(const void *address) {
+  if (__tsan_acquire) [[unlikely]]
+    __tsan_acquire(const_cast<void *>(address));
+}
+inline void noteRelease(const void *address) {
+  if (__tsan_release) [[unlikely]]
+    __tsan_release(const_cast<void *>(address));
+}
+
+// Hides this thread's accesses from ThreadSanitizer while it lives. It is for writes that other
+// threads reach by a path too hot for noteAcquire.
+class UncheckedWrites {
+public:
+  UncheckedWrites() {
+    if (threadSanitizerPresent()) [[unlikely]]
+      AnnotateIgnoreWritesBegin(__FILE__, __LINE__);
+  }
+  UncheckedWrites(const UncheckedWrites &) = delete;
+  UncheckedWrites &operator=(const UncheckedWrites &) = delete;
+  ~UncheckedWrites() {
+    if (threadSanitizerPresent()) [[unlikely]]
+      AnnotateIgnoreWritesEnd(__FILE__, __LINE__);
+  }
+};
+
+} // namespace miniobjc

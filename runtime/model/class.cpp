@@ -1,0 +1,154 @@
+// The life of a class: adopted from its compiler, linked to its superclass, realized on first use.
+#include "model/class.h"
+
+#include "model/cache.h"
+#include "model/method.h"
+#include "model/overrides.h"
+
+namespace miniobjc {
+
+MINIOBJC_GLOBAL Immortal<Lock> classesLock(Rank::Classes);
+MINIOBJC_GLOBAL Immortal<FlatSet<Class>> packedClasses;
+
+namespace {
+
+void adoptStruct(Class cls, ClassRecord &record, ClassPair &pair, ClassFlag flags) {
+  record.pair = &pair;
+  record.cls = cls;
+  cls->record = &record;
+  cls->granules = 0;
+  cls->hasOddInstances.store(false, std::memory_order_relaxed);
+  startCache(cls);
+  cls->flagBits.store(static_cast<uint16_t>(flags), std::memory_order_release);
+}
+
+void attachToSuperclass(Class cls) {
+  for (Class side : {cls, cls->isa.load()}) {
+    if (!side->superclass)
+      continue;
+    ClassRecord &record = *side->record;
+    record.previousSibling = nullptr;
+    record.nextSibling = std::exchange(side->superclass.load()->record->firstSubclass, side);
+    if (record.nextSibling)
+      record.nextSibling->record->previousSibling = side;
+  }
+}
+
+// The superclass is realized.
+void realizeOne(Class cls) {
+  ClassPair &pair = pairOf(cls);
+  if (Class superclass = cls->superclass) {
+    pair.usedSize = pairOf(superclass).usedSize;
+    pair.alignment = pairOf(superclass).alignment;
+    if (superclass->has(ClassFlag::PackedIsa) && Isa::canPack(cls))
+      cls->set(ClassFlag::PackedIsa);
+    if (superclass->has(ClassFlag::Uncounted))
+      cls->set(ClassFlag::Uncounted);
+  }
+  attachToSuperclass(cls);
+  if (pair.describe)
+    pair.describe(cls);
+  for (const CategorySource &category : std::exchange(pair.categories, {}))
+    category.describe(category.metadata, cls);
+  if (cls->has(ClassFlag::PackedIsa))
+    packedClasses->insert(cls);
+  settleNewClass(cls);
+}
+
+} // namespace
+
+ClassPair &adoptClass(Class cls, Class meta, const char *name, Origin origin) {
+  ClassPair &pair = *make<ClassPair>();
+  pair.name = name;
+  pair.origin = origin;
+  pair.registered = origin != Origin::Dynamic;
+  cls->isa.store(meta, std::memory_order_relaxed);
+  adoptStruct(meta, pair.classSide, pair,
+              ClassFlag::Adopted | ClassFlag::Meta | ClassFlag::Uncounted);
+  adoptStruct(cls, pair.instanceSide, pair, ClassFlag::Adopted);
+  return pair;
+}
+
+void linkClass(Class cls, Class superclass) {
+  Class meta = cls->isa, supermeta = superclass ? superclass->isa.load() : nullptr;
+  cls->superclass.store(superclass, std::memory_order_release);
+  meta->superclass.store(superclass ? supermeta : cls, std::memory_order_release);
+  meta->isa.store(superclass ? supermeta->isa.load() : meta, std::memory_order_release);
+  pairOf(cls).linked = true;
+}
+
+void realizeLocked(Class cls) {
+  if (!cls->has(ClassFlag::Adopted))
+    fatal("class %p was used before its image was loaded", static_cast<void *>(cls));
+  if (const ClassPair &pair = pairOf(cls); !pair.linked)
+    fatal("class %s cannot be used: its superclass %s is missing", pair.name,
+          pair.superclassName ? pair.superclassName : "or one above it");
+  Vector<Class> chain;
+  for (cls = instanceClassOf(cls); cls && !cls->has(ClassFlag::Realized); cls = cls->superclass)
+    chain.push_back(cls);
+  while (!chain.empty()) {
+    realizeOne(chain.back());
+    chain.pop_back();
+  }
+}
+
+void realizeSlowly(Class cls) {
+  const Guard guard(*classesLock);
+  realizeLocked(cls);
+}
+
+void detachFromSuperclass(Class cls) {
+  for (Class side : {cls, cls->isa.load()}) {
+    if (!side->superclass)
+      continue;
+    const ClassRecord &record = *side->record;
+    (record.previousSibling ? record.previousSibling->record->nextSibling
+                            : side->superclass.load()->record->firstSubclass) = record.nextSibling;
+    if (record.nextSibling)
+      record.nextSibling->record->previousSibling = record.previousSibling;
+  }
+}
+
+} // namespace miniobjc
+
+using namespace miniobjc;
+
+const char *class_getName(Class cls) { return cls ? nameOf(cls) : "nil"; }
+
+BOOL class_isMetaClass(Class cls) { return cls && cls->has(ClassFlag::Meta); }
+
+Class class_getSuperclass(Class cls) { return cls ? cls->superclass.load() : nullptr; }
+
+size_t class_getInstanceSize(Class cls) { return cls ? instanceSizeOf(realized(cls)) : 0; }
+
+int class_getVersion(Class cls) { return cls ? pairOf(cls).version : 0; }
+
+void class_setVersion(Class cls, int version) {
+  if (cls)
+    pairOf(cls).version = version;
+}
+
+Class miniobjc::changeSuperclass(Class cls, Class superclass) {
+  cls = instanceClassOf(cls);
+  superclass = realized(instanceClassOf(superclass));
+  const ClassGuard guard(cls);
+  if (inherits(superclass, cls)) {
+    warn("class_setSuperclass: making %s a subclass of %s would form a cycle", nameOf(cls),
+         nameOf(superclass));
+    return nullptr;
+  }
+  Class old = cls->superclass;
+  detachFromSuperclass(cls);
+  linkClass(cls, superclass);
+  attachToSuperclass(cls);
+  // The subclasses may have a new root metaclass.
+  forEachHeir(cls, [](Class heir) {
+    linkClass(heir, heir->superclass);
+    return true;
+  });
+  for (Class side : {cls, cls->isa.load()}) {
+    refreshCaches(side);
+    updateOverrides(side);
+  }
+  return old;
+}

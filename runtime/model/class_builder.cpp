@@ -1,0 +1,123 @@
+#include "model/class_builder.h"
+
+#include "model/cache.h"
+#include "model/class_table.h"
+#include "model/method.h"
+#include "model/overrides.h"
+
+namespace miniobjc {
+
+void (*willFreeClass)(id) = nullptr;
+
+namespace {
+
+// One block holds the class and the metaclass, each with its extra bytes, and then the name.
+Class allocatePair(Class superclass, const char *name, size_t extraBytes) {
+  if (extraBytes > UINT32_MAX || findClassLocked(name))
+    return nullptr;
+  const size_t structSize = roundUp(sizeof(objc_class) + extraBytes, 16);
+  const size_t nameSize = strlen(name) + 1;
+  auto *block = static_cast<char *>(calloc(1, 2 * structSize + nameSize));
+  if (!block)
+    return nullptr;
+  auto *cls = new (block) objc_class{};
+  auto *meta = new (block + structSize) objc_class{};
+  name = static_cast<char *>(memcpy(block + 2 * structSize, name, nameSize));
+  adoptClass(cls, meta, name, Origin::Dynamic);
+  linkClass(cls, superclass);
+  realizeLocked(cls);
+  return cls;
+}
+
+void registerPair(Class cls) {
+  if (std::exchange(pairOf(cls).registered, true))
+    return;
+  updateFlags(cls);
+  nameClass(cls);
+}
+
+void copyMembersOf(Class original, Class copy) {
+  for (const Owned<objc_method> &method : original->record->methods.all())
+    if (!copy->record->methods.find(method->key()))
+      defineMethod(copy, method->description.name, method->imp, method->description.types);
+  for (const Owned<objc_property> &property : original->record->properties)
+    copy->record->properties.emplace_back(make<objc_property>(*property));
+}
+
+bool hasSubclasses(Class cls) {
+  Class first = cls->record->firstSubclass;
+  return first && (first != cls->isa || first->record->nextSibling);
+}
+
+// Takes the class out of reach of other threads, unless it has to stay.
+bool withdraw(Class cls) {
+  const ClassGuard guard(cls);
+  const char *obstacle = cls->has(ClassFlag::Meta)               ? "it is a metaclass"
+                         : pairOf(cls).origin != Origin::Dynamic ? "it was not made at run time"
+                         : hasSubclasses(cls)                    ? "it has subclasses"
+                                                                 : nullptr;
+  if (obstacle) {
+    warn("objc_disposeClassPair: cannot dispose of class %s: %s", nameOf(cls), obstacle);
+    return false;
+  }
+  unnameClass(cls);
+  detachFromSuperclass(cls);
+  packedClasses->erase(cls);
+  for (std::atomic<Class> &tagged : miniobjc_taggedClasses)
+    if (tagged == cls)
+      tagged = nullptr;
+  return true;
+}
+
+} // namespace
+} // namespace miniobjc
+
+using namespace miniobjc;
+
+Class objc_allocateClassPair(Class superclass, const char *name, size_t extraBytes) {
+  if (!name || class_isMetaClass(superclass))
+    return nullptr;
+  const Guard guard(*classesLock);
+  if (superclass && !(pairOf(superclass).registered && pairOf(superclass).linked))
+    return nullptr;
+  return allocatePair(superclass, name, extraBytes);
+}
+
+void objc_registerClassPair(Class cls) {
+  if (!cls)
+    return;
+  const Guard guard(*classesLock);
+  registerPair(instanceClassOf(cls));
+}
+
+Class objc_duplicateClass(Class original, const char *name, size_t extraBytes) {
+  if (!original || !name || class_isMetaClass(original))
+    return nullptr;
+  const ClassGuard guard(original);
+  Class copy = allocatePair(original->superclass, name, extraBytes);
+  if (!copy)
+    return nullptr;
+  const ClassPair &from = pairOf(original);
+  ClassPair &to = pairOf(copy);
+  to.version = from.version;
+  to.usedSize = from.usedSize;
+  to.alignment = from.alignment;
+  to.protocols = from.protocols;
+  for (const Owned<objc_ivar> &ivar : from.ivars)
+    to.ivars.emplace_back(make<objc_ivar>(*ivar));
+  copyMembersOf(original, copy);
+  copyMembersOf(original->isa, copy->isa);
+  registerPair(copy);
+  return copy;
+}
+
+void objc_disposeClassPair(Class cls) {
+  if (!cls || !withdraw(cls))
+    return;
+  for (Class side : {cls, cls->isa.load()}) {
+    willFreeClass(asObject(side));
+    freeCache(side);
+  }
+  Destroy()(&pairOf(cls));
+  free(cls);
+}

@@ -1,0 +1,141 @@
+#include "model/ivar.h"
+
+namespace miniobjc {
+namespace {
+
+using Ownership = objc_ivar::Ownership;
+
+constexpr size_t word = sizeof(id);
+constexpr size_t maxInstanceSize = UINT32_MAX - 15;
+constexpr size_t longestRun = 15; // of words, in half a byte
+
+size_t ownIvarsStart(Class cls) { return cls->superclass ? pairOf(cls->superclass).usedSize : 0; }
+
+String encodeLayout(Class cls, Ownership ownership) {
+  String layout;
+  size_t position = roundUp(ownIvarsStart(cls), word);
+  for (const Owned<objc_ivar> &ivar : pairOf(cls).ivars) {
+    if (ivar->ownership != ownership)
+      continue;
+    for (size_t at = ivar->offset; at + word <= size_t{ivar->offset} + ivar->size; at += word) {
+      size_t skip = (at - position) / word;
+      for (; skip > longestRun; skip -= longestRun)
+        layout.push_back(static_cast<char>(longestRun << 4));
+      if (skip || layout.empty() || (layout.back() & longestRun) == longestRun)
+        layout.push_back(static_cast<char>(skip << 4));
+      ++layout.back();
+      position = at + word;
+    }
+  }
+  return layout;
+}
+
+const uint8_t *getLayout(Class cls, Ownership ownership) {
+  if (!cls || cls->has(ClassFlag::Meta))
+    return nullptr;
+  const ClassGuard guard(cls);
+  auto &layouts = pairOf(cls).ivarLayouts;
+  if (!layouts)
+    layouts.reset(make<std::array<String, 2>>());
+  String &layout = (*layouts)[ownership == Ownership::Weak];
+  if (String current = encodeLayout(cls, ownership); current != layout)
+    layout = std::move(current);
+  return layout.empty() ? nullptr : reinterpret_cast<const uint8_t *>(layout.c_str());
+}
+
+void setLayout(Class cls, const uint8_t *layout, Ownership ownership) {
+  if (!cls || cls->has(ClassFlag::Meta))
+    return;
+  const ClassGuard guard(cls);
+  if (pairOf(cls).registered) {
+    warn("cannot set the ivar layout of class %s: it is registered", nameOf(cls));
+    return;
+  }
+  for (const Owned<objc_ivar> &ivar : pairOf(cls).ivars)
+    if (ivar->ownership == ownership)
+      ivar->ownership = Ownership::Unknown;
+  applyIvarLayout(cls, layout, ownIvarsStart(cls), ownership);
+}
+
+} // namespace
+
+void defineIvar(Class cls, objc_ivar ivar) {
+  pairOf(cls).ivars.emplace_back(make<objc_ivar>(std::move(ivar)));
+}
+
+void reserveInstanceSpace(Class cls, size_t usedSize, size_t alignment) {
+  ClassPair &pair = pairOf(cls);
+  if (usedSize > maxInstanceSize)
+    fatal("instances of class %s would take 4 GiB or more", pair.name);
+  pair.usedSize = std::max(pair.usedSize, static_cast<uint32_t>(usedSize));
+  pair.alignment = std::max(pair.alignment, static_cast<uint32_t>(alignment));
+}
+
+void applyIvarLayout(Class cls, const uint8_t *layout, size_t start, Ownership ownership) {
+  auto ivar = pairOf(cls).ivars.begin();
+  for (size_t position = roundUp(start, word); layout && *layout; ++layout) {
+    const size_t first = position + (*layout >> 4) * word;
+    position = first + (*layout & longestRun) * word;
+    for (; ivar != pairOf(cls).ivars.end() && (*ivar)->offset < position; ++ivar)
+      // A struct may start with an object and hold anything after it.
+      if ((*ivar)->offset >= first && (*ivar)->types.find_first_of("{(") == String::npos)
+        (*ivar)->ownership = ownership;
+  }
+}
+
+} // namespace miniobjc
+
+using namespace miniobjc;
+
+BOOL class_addIvar(Class cls, const char *name, size_t size, uint8_t log2Alignment,
+                   const char *types) {
+  if (!cls || !name || cls->has(ClassFlag::Meta) || size > maxInstanceSize || log2Alignment > 31)
+    return NO;
+  const ClassGuard guard(cls);
+  const ClassPair &pair = pairOf(cls);
+  // A root class may declare its isa, which is there already.
+  const bool isIsa = !cls->superclass && pair.ivars.empty() && strcmp(name, "isa") == 0;
+  const uint32_t alignment = uint32_t{1} << log2Alignment;
+  const size_t offset = isIsa ? 0 : roundUp(pair.usedSize, alignment);
+  if (pair.registered || offset + size > maxInstanceSize || findNamed(pair.ivars, name))
+    return NO;
+  defineIvar(cls, {name, types ? types : "", static_cast<uint32_t>(offset),
+                   static_cast<uint32_t>(size), alignment, Ownership::Unknown});
+  reserveInstanceSpace(cls, offset + size, alignment);
+  return YES;
+}
+
+Ivar class_getInstanceVariable(Class cls, const char *name) {
+  if (!cls || !name)
+    return nullptr;
+  const ClassGuard guard(cls);
+  for (; cls; cls = cls->superclass)
+    if (Ivar ivar = cls->has(ClassFlag::Meta) ? nullptr : findNamed(pairOf(cls).ivars, name))
+      return ivar;
+  return nullptr;
+}
+
+Ivar class_getClassVariable(Class cls, const char *name) {
+  return class_getInstanceVariable(classOf(asObject(cls)), name);
+}
+
+Ivar *class_copyIvarList(Class cls, unsigned *count) {
+  if (!cls || cls->has(ClassFlag::Meta))
+    return emptyList(count);
+  const ClassGuard guard(cls);
+  return copyMembers(pairOf(cls).ivars, count);
+}
+
+const char *ivar_getName(Ivar ivar) { return ivar ? ivar->name.c_str() : nullptr; }
+const char *ivar_getTypeEncoding(Ivar ivar) { return ivar ? ivar->types.c_str() : nullptr; }
+ptrdiff_t ivar_getOffset(Ivar ivar) { return ivar ? ivar->offset : 0; }
+
+const uint8_t *class_getIvarLayout(Class cls) { return getLayout(cls, Ownership::Strong); }
+const uint8_t *class_getWeakIvarLayout(Class cls) { return getLayout(cls, Ownership::Weak); }
+
+void class_setIvarLayout(Class cls, const uint8_t *layout) {
+  setLayout(cls, layout, Ownership::Strong);
+}
+void class_setWeakIvarLayout(Class cls, const uint8_t *layout) {
+  setLayout(cls, layout, Ownership::Weak);
+}

@@ -1,0 +1,84 @@
+// The members of classes and protocols: methods, ivars and properties.
+#pragma once
+
+#include "model/selector.h"
+
+#include <objc/runtime.h>
+
+#include <span>
+
+// The first three words are libobjc2's, whose clients treat a Method as a slot that starts with an
+// IMP.
+struct objc_method {
+  std::atomic<IMP> imp;
+  objc_method_description description;
+  Class owner;
+
+  const miniobjc::Selector *key() const { return description.name->key; }
+};
+
+struct objc_ivar {
+  enum class Ownership : uint8_t { Unknown, Strong, Weak, Unretained };
+
+  miniobjc::String name, types;
+  uint32_t offset, size, alignment;
+  Ownership ownership;
+};
+
+struct objc_property {
+  miniobjc::String name, attributes;
+};
+
+namespace miniobjc {
+
+// Calls a method's function with the type that its arguments imply.
+template <class Result, class... Arguments>
+Result callImp(IMP imp, id receiver, SEL selector, Arguments... arguments) {
+  using Function = Result (*)(id, SEL, Arguments...);
+  return reinterpret_cast<Function>(reinterpret_cast<void (*)()>(imp))(receiver, selector,
+                                                                       arguments...);
+}
+
+// A class's own methods. A hidden method stands right after the one that hides it.
+class MethodList {
+public:
+  Method find(const Selector *key) const;
+  void add(Owned<objc_method> method, Method hidden);
+  std::span<const Owned<objc_method>> all() const { return methods_; }
+
+private:
+  // Up to here a scan is as fast as an index, and much smaller.
+  static constexpr size_t scanLimit = 32;
+
+  Vector<Owned<objc_method>> methods_;
+  Owned<FlatMap<const Selector *, Method>> index_;
+};
+
+using PropertyList = Vector<Owned<objc_property>>;
+
+// The first of `members` with this name.
+template <class Member> Member *findNamed(const Vector<Owned<Member>> &members, const char *name) {
+  for (const Owned<Member> &member : members)
+    if (member->name == name)
+      return member.get();
+  return nullptr;
+}
+
+// The result of a "copy" function, for members.
+template <class Members> auto copyMembers(const Members &members, unsigned *count) {
+  using Pointer = typename Members::value_type::pointer;
+  Vector<Pointer> pointers;
+  pointers.reserve(members.size());
+  for (const auto &member : members)
+    pointers.push_back(member.get());
+  return copyList<Pointer>(pointers, count);
+}
+
+// The same when there is nothing to list.
+inline std::nullptr_t emptyList(unsigned *count) {
+  if (count)
+    *count = 0;
+  return nullptr;
+}
+
+} // namespace miniobjc

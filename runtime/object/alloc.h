@@ -1,0 +1,20 @@
+// How an object is born. alloc.cpp has the path from top to bottom.
+#pragma once
+
+#include "model/class.h"
+
+#include <miniobjc/zone.h>
+
+namespace miniobjc {
+
+// What stands at the start of a block from an explicit zone, ahead of the header.
+struct ZoneStamp {
+  miniobjc_zone *zone;
+  size_t size;
+};
+
+// A zeroed object from the default zone with a raw isa and no constructor run, or null. `size` is a
+// multiple of 16.
+id allocateWithHeader(Class cls, size_t size);
+
+} // namespace miniobjc

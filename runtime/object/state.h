@@ -1,0 +1,119 @@
+// The word that holds an object's reference count, and the one way to change it. It is the packed
+// isa, or else a word in the header; the same code serves both.
+#pragma once
+
+#include "isa/header.h"
+#include "object/ownership.h"
+
+#include <optional>
+
+namespace miniobjc {
+
+struct PackedState {
+  using Value = Isa;
+  id object;
+
+  std::atomic_ref<uintptr_t> word() const { return isaWord(object); }
+  Owner owner(Isa isa) const { return isa.owner(); }
+  void markShared() const {
+    for (uintptr_t old = word(); isThread(Isa(old).owner());)
+      if (word().compare_exchange_weak(old, Isa(old).withOwner(Owner::Shared).word()))
+        return;
+  }
+};
+
+struct HeaderState {
+  using Value = HeaderCount;
+  id object;
+
+  std::atomic_ref<uintptr_t> word() const { return std::atomic_ref(headerOf(object).count); }
+  Owner owner(HeaderCount) const { return headerOf(object).owner.load(std::memory_order_acquire); }
+  void markShared() const { headerOf(object).owner = Owner::Shared; }
+};
+
+// The compiler's own instances of a class that packs, such as the literals of a program's string
+// class, have a raw isa but no header. Like other literals they are not counted. They are told from
+// the instances of a zone by their class.
+inline bool rawInstancesHaveHeaders(Class cls, ClassFlags flags) {
+  return !flags.has(ClassFlag::PackedIsa) ||
+         cls->record->hasRawInstances.load(std::memory_order_relaxed);
+}
+
+inline void admitRawInstance(Class cls) {
+  if (!rawInstancesHaveHeaders(cls, cls->flags())) [[unlikely]]
+    cls->record->hasRawInstances.store(true, std::memory_order_relaxed);
+}
+
+// For an object of a realized class.
+inline bool isCounted(id object) {
+  if (!hasIsa(object))
+    return false;
+  const Isa isa = isaOf(object);
+  const ClassFlags flags = isa.cls()->flags();
+  return !flags.has(ClassFlag::Uncounted) &&
+         (isa.isPacked() || rawInstancesHaveHeaders(isa.cls(), flags));
+}
+
+// Stores release and loads acquire, so whoever sees the last reference also sees all that the other
+// references' holders did.
+template <class State> typename State::Value load(State state) {
+  return typename State::Value(state.word().load(std::memory_order_acquire));
+}
+
+// The fast way to replace `old`, which only the owner can take.
+template <class State, class Value>
+[[gnu::always_inline]] inline bool storeAsOwner(State state, Value old, Value next) {
+  const OwnerSection section;
+  if (!section.is(state.owner(old))) [[unlikely]]
+    return false;
+  state.word().store(next.word(), std::memory_order_release);
+  return true;
+}
+
+template <class State, class Value> bool compareAndSwap(State state, Value old, Value next) {
+  uintptr_t expected = old.word();
+  if (state.word().compare_exchange_strong(expected, next.word())) [[likely]]
+    return true;
+  Backoff::afterCollision();
+  return false;
+}
+
+// Takes the object from its owner, if that is another thread. False if `old` is then out of date.
+template <class State, class Value> bool prepareForAtomics(State state, Value old) {
+  const Owner owner = state.owner(old);
+  if (!isThread(owner) || mayUseAtomics(owner)) [[likely]]
+    return true;
+  const Takeover takeover(owner, classOf(state.object));
+  state.markShared();
+  return false;
+}
+
+// False if the word must be read again.
+template <class State, class Value> bool tryStore(State state, Value old, Value next) {
+  return storeAsOwner(state, old, next) ||
+         (prepareForAtomics(state, old) && compareAndSwap(state, old, next));
+}
+
+// Replaces the word with what `change` makes of it, unless that is nothing. Returns the old word.
+template <class State, class Change> typename State::Value update(State state, Change change) {
+  for (;;) {
+    const auto old = load(state);
+    const std::optional<typename State::Value> next = change(old);
+    if (!next || tryStore(state, old, *next))
+      return old;
+  }
+}
+
+// Sets a flag in a packed isa, and returns the word as it was.
+inline Isa setFlag(id object, Isa::Flag flag) {
+  return update(PackedState{object}, [flag](Isa isa) {
+    return isa.hasAny(flag) ? std::nullopt : std::optional(isa.with(flag));
+  });
+}
+
+// Calls `action` with the state of an object that the runtime counts.
+template <class Action> [[gnu::always_inline]] inline auto withState(id object, Action action) {
+  return isaOf(object).isPacked() ? action(PackedState{object}) : action(HeaderState{object});
+}
+
+} // namespace miniobjc

@@ -1,0 +1,29 @@
+// Zeroing weak references.
+#pragma once
+
+#include "base/small_map.h"
+#include "object/pin.h"
+#include "object/side_table.h"
+
+namespace miniobjc {
+
+// For each object, the locations that refer to it. A location that holds an object changes only
+// under the lock of that object's stripe.
+using WeakTable = SideTable<SmallMap<id *, Nothing>, Rank::WeakReferences, Isa::WeaklyReferenced>;
+[[gnu::visibility("hidden")]] extern Immortal<WeakTable> weakReferences;
+
+// Stores nil in every weak reference to the object.
+void clearWeakReferences(id object);
+
+// The same for a dying object that may have none. A raw object keeps no mark of having had one, yet
+// a load from a reference that has since been overwritten may still have it pinned.
+inline void endWeakReferences(id object) {
+  if (weakReferences->mayHold(object) || (Pin::existsAnywhere() && !isaOf(object).isPacked()))
+    clearWeakReferences(object);
+}
+
+// Asked before a weak load sends -retain to an object whose class counts its references itself and
+// has no -retainWeakReference. It returns the object, or nil if that is deallocating.
+extern id (*foreignWeakLoad)(id object);
+
+} // namespace miniobjc

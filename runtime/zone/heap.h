@@ -1,0 +1,28 @@
+// The general-purpose allocators behind the built-in zones, and the choice of the default one.
+#pragma once
+
+#include <miniobjc/zone.h>
+
+namespace miniobjc {
+
+constexpr size_t objectAlignment = 16;
+
+// A built-in zone. Objects of the default zone skip its table and call these directly.
+struct Heap {
+  // The largest size that allocateSmall takes: mimalloc's MI_SMALL_SIZE_MAX.
+  static constexpr size_t smallLimit = 1024;
+
+  // Sizes are multiples of objectAlignment. Memory comes back zeroed, or is null.
+  void *(*allocateSmall)(size_t size);
+  void *(*allocate)(size_t size, size_t alignment);
+  void (*deallocate)(void *block);
+  size_t (*blockSize)(const void *block);
+  miniobjc_zone *zone;
+};
+
+// Fixed at start-up, so an object with no header needs no record of where it came from.
+[[gnu::visibility("hidden")]] extern Heap defaultHeap;
+
+void chooseDefaultHeap();
+
+} // namespace miniobjc
