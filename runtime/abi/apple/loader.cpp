@@ -1,0 +1,106 @@
+// Loads an image that clang compiled for macosx-10.15. image/register.cpp makes the call.
+#include "abi/apple/members.h"
+#include "abi/apple/placeholder.h"
+#include "abi/apple/sections.h"
+#include "model/class_table.h"
+#include "model/images.h"
+#include "model/protocol.h"
+
+#include <miniobjc/import.h>
+
+// Every compiled class points to this until it is loaded. Nothing reads it.
+MINIOBJC_EXTERN const uintptr_t _objc_empty_cache[2] = {};
+
+namespace miniobjc::apple {
+namespace {
+
+// Whether some image of any ABI, loaded or still to be, exports a class of this name.
+bool anyImageDefines(const ImageLoad &image, const char *name) {
+  return std::ranges::any_of(
+      std::array{MINIOBJC_SYMBOL_gnustep, MINIOBJC_SYMBOL_apple, MINIOBJC_SYMBOL_gcc},
+      [&](const char *prefix) { return image.exports((String(prefix) + name).c_str()); });
+}
+
+void loadSelectors(const Sections &sections) {
+  for (const void *&reference : sections.selrefs)
+    reference = SEL{internSelector(static_cast<const char *>(reference))};
+}
+
+void loadProtocols(const Sections &sections) {
+  for (const ProtocolData *protocol : sections.protolist)
+    describeProtocol(*protocol);
+  for (const void *&reference : sections.protorefs)
+    reference = internProtocol(static_cast<const ProtocolData *>(reference)->name);
+}
+
+void loadClass(ImageLoad &image, const link_map *home, Class cls, bool hasLoad) {
+  const auto &compiled = *reinterpret_cast<const CompiledClass *>(cls);
+  // The dynamic linker may have bound the symbol to another image's class of the same name.
+  if (cls->has(ClassFlag::Adopted) || imageOf(compiled.data) != home)
+    return;
+  const Placeholder *named = asPlaceholder(compiled.superclass);
+  image.addClass({
+      .cls = cls,
+      .meta = cls->isa,
+      .name = compiled.data->name,
+      .superclass = named ? nullptr : compiled.superclass,
+      .superclassName = named ? named->name : nullptr,
+      .describe = describeClass,
+      .classMetadata = compiled.data,
+      .metaMetadata = compiled.isa->data,
+      .load = hasLoad ? findLoad(compiled.isa->data->methods) : nullptr,
+  });
+}
+
+void loadClasses(ImageLoad &image, const Sections &sections) {
+  const link_map *home = imageOf(&sections);
+  for (Class cls : sections.nlclslist)
+    loadClass(image, home, cls, true);
+  for (Class cls : sections.classlist)
+    loadClass(image, home, cls, false);
+}
+
+void loadCategories(ImageLoad &image, const Sections &sections) {
+  for (const CategoryData *category : sections.catlist) {
+    if (!category->cls)
+      continue;
+    const Placeholder *named = asPlaceholder(category->cls);
+    image.addCategory({
+        .className = named ? named->name : nullptr,
+        .metadata = category,
+        .describe = describeCategory,
+        .load = findLoad(category->classMethods),
+        .cls = named ? nullptr : category->cls,
+    });
+  }
+}
+
+void loadReferences(ImageLoad &image, const Sections &sections) {
+  for (const Section<Class> &section : {sections.classrefs, sections.superrefs})
+    for (Class &reference : section)
+      if (const Placeholder *named = asPlaceholder(reference))
+        image.addReference({&reference, named->name, named->isMeta});
+}
+
+} // namespace
+} // namespace miniobjc::apple
+
+using namespace miniobjc;
+using namespace miniobjc::apple;
+
+void miniobjc_load_apple_image(const Sections *sections) {
+  ImageLoad image(sections);
+  const bool hasFoundation = anyImageDefines(image, "NSObject");
+  const bool hasNSString = hasFoundation && anyImageDefines(image, "NSString");
+  loadSelectors(*sections);
+  image.begin();
+  if (hasFoundation)
+    yieldToFoundation();
+  addLiteralClass(image, hasNSString);
+  loadProtocols(*sections);
+  loadClasses(image, *sections);
+  loadCategories(image, *sections);
+  loadReferences(image, *sections);
+  image.link();
+  image.finish();
+}

@@ -1,0 +1,3 @@
+#include "abi/gcc/image/placeholder.h"
+
+MINIOBJC_GCC_PLACEHOLDER(NSConstantString);

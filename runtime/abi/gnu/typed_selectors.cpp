@@ -1,0 +1,32 @@
+#include "abi/gnu/typed_selectors.h"
+
+#include "dispatch/forward.h"
+
+namespace miniobjc::gnu {
+
+void loadSelector(objc_selector &selector) {
+  selector.key = internSelector(reinterpret_cast<const char *>(selector.key));
+  if (selector.types)
+    internTypedSelector(selector.key, selector.types);
+}
+
+SEL registerTypedSelector(const char *name, const char *types) {
+  if (!name || !types)
+    return sel_registerName(name);
+  return internTypedSelector(internSelector(name), types);
+}
+
+Vector<SEL> typedSelectorsNamed(const char *name) {
+  Vector<SEL> found;
+  if (!name)
+    return found;
+  const Selector *key = internSelector(name);
+  for (const TypedSelector *typed = key->typed; typed; typed = typed->older)
+    found.push_back(typed);
+  std::ranges::reverse(found);
+  if (found.size() > 1 && presumedTypes(key))
+    found.resize(1);
+  return found;
+}
+
+} // namespace miniobjc::gnu

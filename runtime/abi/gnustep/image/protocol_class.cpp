@@ -1,0 +1,3 @@
+#include "abi/gnustep/image/placeholder.h"
+
+MINIOBJC_PLACEHOLDER(Protocol);
