@@ -1,0 +1,11 @@
+// A picture of an instance's bytes.
+#pragma once
+
+#include "model/class.h"
+
+namespace miniobjc {
+
+// Takes classesLock, and runs no +initialize.
+String describeLayout(Class cls);
+
+} // namespace miniobjc

@@ -1,0 +1,178 @@
+// The trace keeps DefaultAlloc off, and the allocation messages out of the caches, to hear of every
+// step. It then answers each decision from the flags that the class would have had, so the path
+// that runs and is shown is the one that the program takes with the trace off.
+#include "inspect/trace.h"
+
+#include "inspect/report.h"
+#include "inspect/trail.h"
+#include "model/method.h"
+#include "model/overrides.h"
+#include "object/counting.h"
+
+#include <miniobjc/isa.h>
+
+namespace miniobjc {
+namespace {
+
+using enum ClassFlag;
+
+constexpr KnownSet allocationSelectors = setOf(Known::Alloc, Known::AllocWithZone);
+
+bool asksForInstance(Class cls, const Selector *key) {
+  return cls->has(Meta) && (asKnownSet(key) & (allocationSelectors | setOf(Known::New)));
+}
+
+String describe(id object) {
+  return printable(format("%s %p", nameOf(classOf(object)), static_cast<void *>(object)));
+}
+
+// By the class that defines it. Empty if there is none.
+String nameOfMethod(Class cls, SEL selector) {
+  const ClassGuard guard(cls);
+  Method method = findMethod(cls, selector->key);
+  return method ? methodName(method->owner, selector) : "";
+}
+
+String whyMessageIsNeeded(Class cls, ClassFlag flags) {
+  if (!cls->has(Initialized))
+    return printable(nameOf(cls)) + " has no fast path until its +initialize has ended";
+  const auto suspects = flags == DefaultCore
+                            ? Vector<Known>{Known::New, Known::Self, Known::Class,
+                                            Known::IsKindOfClass, Known::RespondsToSelector}
+                            : Vector<Known>{Known::Alloc, Known::AllocWithZone};
+  for (const Known suspect : suspects)
+    for (Class side : {cls->isa.load(), cls})
+      if (overrides(side, setOf(suspect)))
+        return nameOfMethod(side, known(suspect)) + " overrides or replaces the standard method";
+  return printable(nameOf(cls)) + " lacks the standard methods";
+}
+
+const char *sendingFunction(bool toSuper, bool inTwoSteps) {
+  if (inTwoSteps)
+    return toSuper ? "objc_msg_lookup_super" : "objc_msg_lookup";
+  // objc_msgSendSuper and objc_msgSendSuper2 leave the same traces.
+  return toSuper ? "objc_msgSendSuper(2)" : "objc_msgSend";
+}
+
+String describePath(Class cls, const Vector<Step> &steps, const char *function) {
+  String path, why;
+  for (const Step &step : steps) {
+    path += step.functions + " -> ";
+    if (why.empty())
+      why = step.slowBecause;
+  }
+  // Whoever sends the message, an override is the better explanation.
+  if (!steps.empty() && steps[0].kind != Step::Kind::Decision &&
+      overrides(cls->isa, allocationSelectors))
+    why += ", and " + whyMessageIsNeeded(cls, DefaultAlloc);
+  why = !why.empty()    ? "slow: " + why
+        : steps.empty() ? "direct: the caller asked for an instance with no message"
+                        : "fast: the class is initialized and has the standard +alloc and "
+                          "+allocWithZone:";
+  return "  path  " + path + function + "\n  why   " + why + '\n';
+}
+
+String describeIsa(id object) {
+  const uintptr_t word = miniobjc_isa_word(object);
+  const miniobjc_isa isa = miniobjc_isa_decode(word);
+  const String name = printable(nameOf(isa.cls));
+  if (!isa.packed)
+    return format("  isa   0x%016zx raw: class %s, with its count in a header\n", word,
+                  name.c_str());
+  return format("  isa   0x%016zx packed: class %s, count %u, %s%s\n", word, name.c_str(),
+                isa.inline_count, isa.owner ? format("owner %u", isa.owner).c_str() : "shared",
+                isa.has_destructor ? ", has a destructor" : "");
+}
+
+} // namespace
+
+bool Trace::covers(Class cls) const {
+  return allocations &&
+         (classNames.empty() || std::ranges::find(classNames, nameOf(cls)) != classNames.end());
+}
+
+// The steps towards an instance are followed for every class, because they may start at a
+// superclass.
+ClassFlag Trace::withholds(Class cls) const {
+  if (!allocations)
+    return {};
+  return counting && covers(cls) ? DefaultAlloc | DefaultCounting : DefaultAlloc;
+}
+
+// Absence is cached as usual, or resolvers would run more often.
+bool Trace::mayCache(Class cls, const Selector *key) const {
+  return !((allocations && asksForInstance(cls, key)) || (messages && covers(cls))) ||
+         !findImp(cls, key);
+}
+
+bool Trace::decides(const char *function, Class cls, ClassFlag flags) const {
+  if (!allocations)
+    return false;
+  const ClassFlags earned{static_cast<uint16_t>(
+      cls->flags().bits | static_cast<uint16_t>(cls->record->withheld.load()))};
+  const bool fast = earned.has(flags);
+  // With only -init in the way, the same function goes on to decide about +alloc.
+  if (fast || flags != (DefaultAlloc | DefaultInit))
+    addStep({Step::Kind::Decision, cls, function, fast ? "" : whyMessageIsNeeded(cls, flags)});
+  return fast;
+}
+
+void Trace::sent(id receiver, SEL selector, Class cls, IMP imp, bool inTwoSteps) const {
+  Class own = classOf(receiver);
+  if (!own || !allocations)
+    return;
+  if (messages && covers(own) && covers(cls))
+    report(format("send %s to %p%s\n", methodName(own, selector).c_str(),
+                  static_cast<void *>(receiver),
+                  !imp         ? ", forwarded"
+                  : cls != own ? ", to super"
+                               : ""));
+  if (imp && asksForInstance(cls, selector->key))
+    addStep({inTwoSteps ? Step::Kind::Lookup : Step::Kind::Message, instanceClassOf(own),
+             sendingFunction(cls != own, inTwoSteps) + (" -> " + nameOfMethod(cls, selector)),
+             format("the caller sent +%s as an ordinary message", sel_getName(selector))});
+}
+
+void Trace::born(id object, size_t size, const char *function) const {
+  Class cls = classOf(object);
+  const Vector<Step> steps = allocations ? takeSteps(cls) : Vector<Step>();
+  if (!covers(cls))
+    return;
+  String sizes = format("%u used, %zu instance size, %zu allocated", pairOf(cls).usedSize,
+                        instanceSizeOf(cls), size);
+  if (const size_t block = miniobjc_allocated_size(object); block > size)
+    sizes += format(" in a block of %zu", block);
+  const miniobjc_zone *zone = miniobjc_object_zone(object);
+  report("alloc " + describe(object) + '\n' + describePath(cls, steps, function) + "  size  " +
+         sizes + "\n  zone  " + printable(zone && zone->name ? zone->name : "unnamed") + '\n' +
+         describeIsa(object));
+}
+
+void Trace::placed(id object) const {
+  Class cls = classOf(object);
+  const Vector<Step> steps = allocations ? takeSteps(cls) : Vector<Step>();
+  if (!covers(cls))
+    return;
+  String path;
+  for (const Step &step : steps)
+    path += step.functions + " -> ";
+  report("alloc " + describe(object) + "\n  path  " + path +
+         "object_setClass\n  why   the memory was allocated behind the runtime's back\n" +
+         format("  size  %u used, %zu instance size\n", pairOf(cls).usedSize, instanceSizeOf(cls)));
+}
+
+void Trace::counts(id object, int change) const {
+  if (!counting || !covers(classOf(object)))
+    return;
+  const String event = (change > 0 ? "retain " : "release ") + describe(object);
+  const size_t count = referenceCount(object);
+  report(event + (isDeallocating(object) ? ": deallocating\n"
+                                         : format(": count %zu -> %zu\n", count, count + change)));
+}
+
+void Trace::died(id object) const {
+  if (Class cls = classOf(object); counting && hasIsa(asObject(cls)) && covers(cls))
+    report("free " + describe(object) + '\n');
+}
+
+} // namespace miniobjc
