@@ -1,0 +1,120 @@
+# libminiobjc.so.1, and what is linked beside it.
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(MINIOBJC_FFI REQUIRED IMPORTED_TARGET libffi)
+find_package(tsl-robin-map REQUIRED)
+
+set(runtime ${PROJECT_SOURCE_DIR}/runtime)
+set(libraries ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+set(headers $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/miniobjc>)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  set(landing_pads -fcf-protection)
+else()
+  set(landing_pads -mbranch-protection=bti)
+endif()
+
+# Every layer, as objects, which the tests of single modules link too. A folder named "image" holds
+# code that is linked into the user's own program instead.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${runtime}/*.cpp ${runtime}/*${CMAKE_SYSTEM_PROCESSOR}.S)
+list(FILTER sources EXCLUDE REGEX "/abi/[a-z]+/image/")
+add_library(miniobjc_layers OBJECT ${sources})
+set_target_properties(miniobjc_layers PROPERTIES
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
+  UNITY_BUILD ${MINIOBJC_UNITY} UNITY_BUILD_MODE GROUP)
+foreach(source ${sources})
+  if(source MATCHES "([a-z]+)/[^/]+\\.cpp$")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1})
+  endif()
+endforeach()
+target_include_directories(miniobjc_layers PUBLIC ${runtime} ${PROJECT_SOURCE_DIR}/include)
+# Most fast paths fit one or two cache lines, if they start on one.
+target_compile_options(miniobjc_layers PRIVATE ${landing_pads}
+  $<$<COMPILE_LANGUAGE:CXX>:-fno-plt -fno-semantic-interposition -falign-functions=64>)
+# clang 19 blames the caller for the deprecated function inside libstdc++ 12's std::stable_sort.
+target_compile_options(miniobjc_layers PRIVATE
+  $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-error=deprecated-declarations>)
+# Parsing these takes almost half of a build. A compiler cache does better, and cannot work with it.
+if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  foreach(header algorithm atomic memory mutex optional ranges span string tsl/robin_map.h vector)
+    target_precompile_headers(miniobjc_layers PRIVATE $<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>)
+  endforeach()
+endif()
+# Some builds of mimalloc export malloc and operator new. Behind these two, they replace neither.
+target_link_libraries(miniobjc_layers PUBLIC
+  -Wl,--push-state,--no-as-needed,-lstdc++,-lc,--pop-state PkgConfig::MINIOBJC_FFI tsl::robin_map)
+if(MINIOBJC_COVERAGE)
+  target_compile_options(miniobjc_layers PRIVATE --coverage -fprofile-update=atomic)
+  target_link_options(miniobjc_layers INTERFACE --coverage)
+endif()
+if(MINIOBJC_MIMALLOC)
+  find_package(mimalloc REQUIRED)
+  target_link_libraries(miniobjc_layers PUBLIC mimalloc)
+  target_compile_definitions(miniobjc_layers PRIVATE MINIOBJC_HAS_MIMALLOC)
+endif()
+
+# libminiobjc.so is a linker script, so the file's own name ends in the version.
+add_library(miniobjc SHARED)
+add_library(miniobjc::miniobjc ALIAS miniobjc)
+set_target_properties(miniobjc PROPERTIES SUFFIX .so.${PROJECT_VERSION_MAJOR}
+  LINK_DEPENDS ${PROJECT_SOURCE_DIR}/exports.map)
+target_include_directories(miniobjc INTERFACE ${headers})
+target_link_libraries(miniobjc PRIVATE miniobjc_layers)
+# Calls inside the library are direct, but programs compare IMPs with the forwarding functions, so
+# those must have one address everywhere.
+target_link_options(miniobjc PRIVATE
+  LINKER:--version-script=${PROJECT_SOURCE_DIR}/exports.map,-z,nodelete,-z,now,-z,relro,-z,noexecstack
+  LINKER:-Bsymbolic-functions,--export-dynamic-symbol=_objc_msgForward*)
+# With that last option bfd binds variables directly too, and misses the copies that programs make.
+include(CheckLinkerFlag)
+check_linker_flag(CXX LINKER:--dynamic-list-data MINIOBJC_HAS_DYNAMIC_LIST_DATA)
+if(MINIOBJC_HAS_DYNAMIC_LIST_DATA)
+  target_link_options(miniobjc PRIVATE LINKER:--dynamic-list-data)
+endif()
+
+# The link symbols of the built-in classes, which a shared object must not export: see
+# the image/ folders of the two GNU ABIs.
+file(GLOB sources CONFIGURE_DEPENDS
+  ${runtime}/abi/gnustep/image/*.cpp ${runtime}/abi/gcc/image/*.cpp)
+add_library(miniobjc_nonshared STATIC ${sources})
+set_target_properties(miniobjc_nonshared PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(miniobjc_nonshared PRIVATE ${runtime} ${PROJECT_SOURCE_DIR}/include)
+target_compile_options(miniobjc_nonshared PRIVATE ${landing_pads} -fno-lto -fno-sanitize=all)
+# Named as a file: as a target, it would make CMake link C programs with a C++ compiler, which a
+# parent project may not have enabled.
+target_link_libraries(miniobjc INTERFACE $<TARGET_FILE:$<TARGET_NAME:miniobjc_nonshared>>)
+add_dependencies(miniobjc miniobjc_nonshared)
+# ldconfig warns of a linker script that does not announce itself with these words.
+set(script "/* GNU ld script */\n")
+file(CONFIGURE OUTPUT ${libraries}/libminiobjc.so CONTENT "${script}EXTERN(miniobjc_emptyLiteral)
+INPUT(libminiobjc_nonshared.a libminiobjc.so.${PROJECT_VERSION_MAJOR})\n")
+
+# The drop-in folder: an empty library with each replaced runtime's SONAME, which needs ours.
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.c CONTENT "typedef int nothing;\n")
+foreach(version 4 4.6)
+  add_library(miniobjc_as_libobjc_${version} SHARED ${PROJECT_BINARY_DIR}/empty.c)
+  set_target_properties(miniobjc_as_libobjc_${version} PROPERTIES
+    OUTPUT_NAME objc SUFFIX .so.${version} LIBRARY_OUTPUT_DIRECTORY ${libraries}/miniobjc
+    INSTALL_RPATH $ORIGIN/.. BUILD_WITH_INSTALL_RPATH ON)
+  target_compile_options(miniobjc_as_libobjc_${version} PRIVATE ${landing_pads})
+  target_link_options(miniobjc_as_libobjc_${version} PRIVATE LINKER:--no-as-needed)
+  target_link_libraries(miniobjc_as_libobjc_${version} PRIVATE miniobjc)
+endforeach()
+file(CONFIGURE OUTPUT ${libraries}/miniobjc/libobjc.so CONTENT "${script}EXTERN(miniobjc_emptyLiteral)
+INPUT(../libminiobjc_nonshared.a ../libminiobjc.so.${PROJECT_VERSION_MAJOR})\n")
+# What is linked with -lobjc needs our own name, which the folder then serves too.
+set(own_name libminiobjc.so.${PROJECT_VERSION_MAJOR})
+file(CREATE_LINK ../${own_name} ${libraries}/miniobjc/${own_name} SYMBOLIC)
+
+# A target for each compiler ABI, which adds its flags to Objective-C sources.
+function(miniobjc_add_abi name)
+  add_library(miniobjc_${name} INTERFACE)
+  add_library(miniobjc::${name} ALIAS miniobjc_${name})
+  set_target_properties(miniobjc_${name} PROPERTIES EXPORT_NAME ${name} MINIOBJC_FLAGS "${ARGN}")
+  target_compile_options(miniobjc_${name} INTERFACE "$<$<COMPILE_LANGUAGE:OBJC,OBJCXX>:${ARGN}>")
+  target_link_libraries(miniobjc_${name} INTERFACE miniobjc)
+endfunction()
+miniobjc_add_abi(gnustep -fobjc-runtime=gnustep-2.2 -fblocks -fobjc-exceptions)
+target_link_options(miniobjc_gnustep INTERFACE LINKER:-u,miniobjc_emptyLiteral)
+miniobjc_add_abi(gcc -fgnu-runtime -fobjc-exceptions -fexceptions)
+include(${CMAKE_CURRENT_LIST_DIR}/AppleAbi.cmake)

@@ -1,0 +1,14 @@
+#!/bin/sh
+# Runs Debian's lsar, which was compiled by GCC for GCC's runtime, on miniobjc.
+#
+#   debian_binary.sh LIBDIR/miniobjc
+set -eu
+dropin=$(realpath "$1")
+scratch=$(mktemp -d)
+trap 'rm -r "$scratch"' EXIT
+tar -cf "$scratch/example.tar" -C "$(dirname "$0")" debian_binary.sh
+
+echo "The runtimes that load:"
+LD_PRELOAD=$dropin/libobjc.so.4 LD_TRACE_LOADED_OBJECTS=1 lsar | grep -o '/[^ ]*objc\.so[^ ]*'
+echo "The archive:"
+LD_PRELOAD=$dropin/libobjc.so.4 lsar "$scratch/example.tar"
