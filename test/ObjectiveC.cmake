@@ -1,0 +1,107 @@
+# Builds the Objective-C tests with compilers other than the project's own.
+#
+# A test is NAME.m or NAME.mm. Further files join it by name:
+#
+#   NAME.PART.m (or .mm, .c, .cpp)  is linked into the program
+#   NAME.PART.plugin.m              becomes the shared object at plugin_path("PART")
+#
+# Comment lines in a file say how to build it:
+#
+#   // Needs: arc blocks      `arc` compiles the file with ARC. Any need at all, such as `clang`,
+#                             keeps a test from GCC. `clang19` keeps it from older clangs.
+#   // ABIs: gnustep          Only these. The default is all.
+#   // Flags: -Wno-something
+
+function(read_directive result source name)
+  file(STRINGS ${source} lines REGEX "^// ${name}: ")
+  string(REPLACE "// ${name}: " "" lines "${lines}")
+  string(REPLACE " " ";" lines "${lines}")
+  set(${result} ${lines} PARENT_SCOPE)
+endfunction()
+
+# Sets `result` to the command that compiles or links for the machine and sanitizers of this build.
+function(objc_compiler result compiler)
+  if(CMAKE_CROSSCOMPILING AND compiler MATCHES clang)
+    list(APPEND compiler --target=${CMAKE_SYSTEM_PROCESSOR}-linux-gnu)
+  endif()
+  separate_arguments(flags UNIX_COMMAND "${CMAKE_C_FLAGS}")
+  set(${result} ${compiler} ${flags} -g -Wall -Wextra -Werror -I${PROJECT_SOURCE_DIR}/include
+    -I${PROJECT_SOURCE_DIR}/test/support PARENT_SCOPE)
+endfunction()
+
+function(objc_compile result source output)
+  read_directive(needs ${source} Needs)
+  read_directive(flags ${source} Flags)
+  if(source MATCHES "\\.mm?$")
+    get_target_property(abi_flags miniobjc_${arg_ABI} MINIOBJC_FLAGS)
+    list(PREPEND flags ${abi_flags} ${arg_OBJC_FLAGS})
+  endif()
+  if(source MATCHES "\\.m$")
+    list(PREPEND flags ${arg_M_FLAGS})
+  elseif(source MATCHES "\\.mm$")
+    list(PREPEND flags ${arg_MM_FLAGS})
+  endif()
+  if(arc IN_LIST needs)
+    list(APPEND flags -fobjc-arc -fobjc-arc-exceptions)
+  endif()
+  add_custom_command(OUTPUT ${output} DEPENDS ${source} DEPFILE ${output}.d VERBATIM
+    COMMAND ${compiler} ${arg_FLAGS} ${flags} -fexceptions -fPIC -MD -MF ${output}.d
+            -c ${source} -o ${output})
+  set(${result} ${output} PARENT_SCOPE)
+endfunction()
+
+# objc_configuration(NAME ABI abi COMPILER command FLAGS ... LIBRARIES ... [DEPENDS targets...])
+#
+# Adds every test that suits, as NAME.FOLDER.TEST, and a target NAME that builds them.
+# OBJC_FLAGS are for .m and .mm files alone, and M_FLAGS and MM_FLAGS for one of the two. ONLY is a
+# regular expression that picks among the tests.
+# MINIOBJC_TEST_CONFIGURATIONS is a regular expression that picks among the configurations.
+function(objc_configuration configuration)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "ABI;COMPILER;ONLY"
+    "FLAGS;OBJC_FLAGS;M_FLAGS;MM_FLAGS;LIBRARIES;DEPENDS")
+  if(NOT configuration MATCHES "${MINIOBJC_TEST_CONFIGURATIONS}")
+    return()
+  endif()
+  objc_compiler(compiler ${arg_COMPILER})
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${configuration})
+  file(MAKE_DIRECTORY ${folder})
+  set(libraries ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+  set(link -L${libraries} -Wl,-rpath,${libraries} ${arg_LIBRARIES} -lstdc++ -lm -pthread)
+
+  find_tests(sources language/*.m language/*.mm abi/${arg_ABI}/*.m abi/${arg_ABI}/*.mm)
+  list(FILTER sources EXCLUDE REGEX "\\..*\\.")
+  list(FILTER sources INCLUDE REGEX "${arg_ONLY}")
+  set(outputs "")
+  foreach(source ${sources})
+    read_directive(needs ${source} Needs)
+    read_directive(abis ${source} ABIs)
+    if((abis AND NOT arg_ABI IN_LIST abis) OR (needs AND NOT arg_COMPILER MATCHES clang) OR
+       (clang19 IN_LIST needs AND arg_COMPILER MATCHES "clang-1[0-8]"))
+      continue()
+    endif()
+    string(REGEX REPLACE "\\.mm?$" "" stem ${source})
+    string(REPLACE / . name ${stem})
+    set(program ${folder}/${name})
+    set(objects "")
+    file(GLOB parts CONFIGURE_DEPENDS ${stem}.*m ${stem}.*.c ${stem}.*.cpp)
+    foreach(part ${parts})
+      cmake_path(GET part EXTENSION extension)
+      objc_compile(object ${part} ${program}${extension}.o)
+      if(extension MATCHES "^(.*)\\.plugin\\.")
+        # The program exports the harness and its classes to its plug-ins.
+        set(plugin ${program}${CMAKE_MATCH_1}.so)
+        add_custom_command(OUTPUT ${plugin} DEPENDS ${object} miniobjc_nonshared ${arg_DEPENDS}
+          VERBATIM COMMAND ${compiler} -shared ${object} ${link} -o ${plugin})
+        list(APPEND outputs ${plugin})
+      else()
+        list(APPEND objects ${object})
+      endif()
+    endforeach()
+    add_custom_command(OUTPUT ${program} DEPENDS ${objects} check miniobjc_nonshared ${arg_DEPENDS}
+      VERBATIM COMMAND ${compiler} -rdynamic ${objects} $<TARGET_FILE:check> ${link} -o ${program})
+    list(APPEND outputs ${program})
+    add_test(NAME ${configuration}.${name} COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} ${program})
+  endforeach()
+  add_custom_target(${configuration} ALL DEPENDS ${outputs})
+  add_dependencies(${configuration} miniobjc)
+endfunction()

@@ -1,0 +1,4 @@
+#include "root.h"
+
+@implementation Widget
+@end

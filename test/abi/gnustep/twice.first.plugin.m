@@ -1,0 +1,9 @@
+#include <objc/NSObject.h>
+
+@interface Twin : NSObject
+@end
+@implementation Twin
+- (int)edition {
+  return 1;
+}
+@end

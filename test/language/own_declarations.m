@@ -1,0 +1,62 @@
+// What a program written for Apple's headers takes from them, and what it declares itself.
+// Needs: arc
+#include "check.h"
+
+#include <objc/NSObjCRuntime.h>
+#include <objc/NSObject.h>
+
+typedef struct {
+  unsigned long state;
+  __unsafe_unretained id *itemsPtr;
+  unsigned long *mutationsPtr;
+  unsigned long extra[5];
+} NSFastEnumerationState;
+
+OBJC_EXPORT uintptr_t _objc_rootRetainCount(id object);
+
+@interface Single : NSObject {
+  __unsafe_unretained id item;
+}
+- (instancetype)initWithItem:(id)only NS_DESIGNATED_INITIALIZER;
+- (instancetype)init __attribute__((unavailable));
+@end
+
+@implementation Single
+- (instancetype)initWithItem:(id)only {
+  if ((self = [super init]))
+    item = only;
+  return self;
+}
+- (NSUInteger)countByEnumeratingWithState:(NSFastEnumerationState *)state
+                                  objects:(__unsafe_unretained id *)buffer
+                                    count:(NSUInteger)count {
+  buffer[0] = item;
+  state->itemsPtr = buffer;
+  state->mutationsPtr = state->extra;
+  return count > 0 && state->state++ == 0;
+}
+@end
+
+TEST(a_program_may_declare_the_state_of_a_loop) {
+  int visits = 0;
+  for (id item in [[Single alloc] initWithItem:[Single class]])
+    visits += _objc_rootRetainCount(item) == NSUIntegerMax;
+  CHECK_EQUAL(visits, 1);
+}
+
+#ifdef __OBJC_GNUSTEP_RUNTIME_ABI__
+@interface NSConstantString : NSObject {
+@public
+  uint32_t flags, length, size, hash;
+  const char *text;
+}
+@end
+@implementation NSConstantString
+@end
+
+TEST(a_program_may_define_the_class_of_literals_below_the_built_in_root) {
+  NSConstantString *literal = (id) @"too long for a tagged pointer";
+  CHECK([literal isMemberOfClass:[NSConstantString class]]);
+  CHECK_TEXT(literal->text, "too long for a tagged pointer");
+}
+#endif

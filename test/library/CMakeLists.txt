@@ -1,0 +1,80 @@
+# The library as a whole: its headers, its binary, and what it does to the process around it.
+find_package(Python3 3.9 REQUIRED)
+
+function(add_script_test name)
+  # By its path: CMake would run the imported target under the emulator.
+  add_test(NAME library.${name} COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/${ARGN})
+endfunction()
+
+add_script_test(exports binary.py exports ${CMAKE_READELF} ${PROJECT_SOURCE_DIR}/exports.map
+  $<TARGET_FILE:miniobjc>)
+add_script_test(segments binary.py segments ${CMAKE_READELF} $<TARGET_FILE:miniobjc>)
+add_script_test(landing_pads binary.py landing_pads ${CMAKE_READELF}
+  $<TARGET_OBJECTS:miniobjc_layers> $<TARGET_OBJECTS:miniobjc_nonshared>)
+add_script_test(layers layers.py ${PROJECT_SOURCE_DIR}/runtime)
+
+# The headers are the same for every machine and every set of flags.
+if(NOT CMAKE_CROSSCOMPILING AND NOT CMAKE_C_FLAGS MATCHES sanitize)
+  function(add_header_test name)
+    add_script_test(headers.${name} headers.py ${PROJECT_SOURCE_DIR}/include ${ARGN})
+  endfunction()
+  get_target_property(gnustep miniobjc_gnustep MINIOBJC_FLAGS)
+  get_target_property(gcc miniobjc_gcc MINIOBJC_FLAGS)
+  add_header_test(gcc-c gcc -x c)
+  add_header_test(gcc-c++ gcc -x c++ -std=c++20)
+  add_header_test(gcc-objc gcc -x objective-c ${gcc})
+  add_header_test(clang-c ${MINIOBJC_CLANG} -x c)
+  add_header_test(clang-c++ ${MINIOBJC_CLANG} -x c++ -std=c++20)
+  add_header_test(clang-objc ${MINIOBJC_CLANG} -x objective-c ${gnustep})
+  add_header_test(clang-objc-arc ${MINIOBJC_CLANG} -x objective-c ${gnustep} -fobjc-arc)
+  add_header_test(clang-objc++-arc ${MINIOBJC_CLANG} -x objective-c++ -std=c++20 ${gnustep} -fobjc-arc)
+  if(TARGET miniobjc_apple)
+    get_target_property(apple miniobjc_apple MINIOBJC_FLAGS)
+    add_header_test(clang-objc-apple ${MINIOBJC_CLANG} -x objective-c ${apple} -fobjc-arc)
+  endif()
+endif()
+
+add_executable(library.linked host.c)
+target_link_libraries(library.linked PRIVATE check miniobjc::miniobjc)
+target_link_options(library.linked PRIVATE LINKER:--no-as-needed)
+add_executable(library.dlopened host.c)
+target_link_libraries(library.dlopened PRIVATE check)
+foreach(program library.linked library.dlopened)
+  target_compile_definitions(${program} PRIVATE LIBRARY="$<TARGET_FILE:miniobjc>")
+  add_dependencies(${program} miniobjc)
+  add_test(NAME ${program} COMMAND ${program})
+endforeach()
+
+add_executable(default_zone default_zone.c)
+target_link_libraries(default_zone PRIVATE miniobjc::miniobjc)
+
+function(add_zone_test name setting output)
+  add_test(NAME library.zone.${name} COMMAND ${ARGN})
+  set_tests_properties(library.zone.${name} PROPERTIES
+    ENVIRONMENT OBJC_ZONE=${setting} PASS_REGULAR_EXPRESSION "^${output}\n$")
+endfunction()
+
+add_zone_test(is_chosen_in_any_letter_case System system default_zone)
+add_zone_test(must_be_known arena "objc: OBJC_ZONE=arena is not one of: [a-z, ]+" default_zone)
+if(MINIOBJC_MIMALLOC)
+  add_zone_test(can_be_mimalloc mimalloc mimalloc default_zone)
+else()
+  add_zone_test(is_system_without_mimalloc "" system default_zone)
+endif()
+
+# A checker's report, of a leak for one, would be more output than these allow.
+if(MINIOBJC_MIMALLOC AND NOT CMAKE_C_FLAGS MATCHES sanitize)
+  add_zone_test(is_mimalloc_by_default "" mimalloc default_zone)
+  if(NOT CMAKE_CROSSCOMPILING)
+    foreach(checker address leak)
+      add_executable(default_zone_${checker} default_zone.c)
+      target_link_libraries(default_zone_${checker} PRIVATE miniobjc::miniobjc -fsanitize=${checker})
+      add_zone_test(is_system_under_${checker}_sanitizer "" system default_zone_${checker})
+    endforeach()
+    find_program(VALGRIND valgrind)
+    if(VALGRIND)
+      add_zone_test(is_system_under_valgrind "" system
+        ${VALGRIND} -q --leak-check=full $<TARGET_FILE:default_zone>)
+    endif()
+  endif()
+endif()

@@ -1,0 +1,212 @@
+/* Large numbers of everything take memory in proportion, and churn takes none. */
+#include "objects.h"
+
+#include <objc/objc-sync.h>
+
+#include <malloc.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Slow builds use smaller numbers. */
+#ifndef DIVISOR
+#define DIVISOR 1
+#endif
+
+__attribute__((weak)) size_t __sanitizer_get_current_allocated_bytes(void);
+
+/* The runtime's own records come from malloc, except for its method caches. */
+static long long bytes_in_use(void) {
+  if (__sanitizer_get_current_allocated_bytes)
+    return (long long)__sanitizer_get_current_allocated_bytes();
+  const struct mallinfo2 info = mallinfo2();
+  return (long long)info.uordblks + (long long)info.hblkhd;
+}
+
+/* Tables that have a least size, and what malloc keeps at hand. */
+enum { slack = 256 << 10 };
+
+static void check_growth(long long before, long long count, long long most_for_each) {
+  const long long growth = bytes_in_use() - before;
+  printf("%lld bytes for %lld\n", growth, count);
+  CHECK(growth <= count * most_for_each + slack);
+}
+
+static const char *numbered(const char *stem, int number) {
+  static char name[64];
+  snprintf(name, sizeof name, "%s%d", stem, number);
+  return name;
+}
+
+static long one(METHOD) { return 1; }
+static long two(METHOD) { return 2; }
+static SEL own_selector(METHOD) { return selector; }
+
+static int deaths;
+static void count_death(METHOD) {
+  ++deaths;
+  _objc_rootDealloc(self);
+}
+
+TEST(many_classes_each_with_a_method_in_use) {
+  const int count = 200000 / DIVISOR, known = objc_getClassList(NULL, 0);
+  const long long before = bytes_in_use();
+  for (int index = 0; index < count; ++index) {
+    Class cls = make_class(nsobject(), numbered("Class", index));
+    ADD_METHOD(cls, "number", index % 2 ? two : one);
+  }
+  for (int index = 0; index < count; ++index) {
+    id object = objc_alloc(objc_getClass(numbered("Class", index)));
+    CHECK_EQUAL(SEND(long, object, "number"), 1 + index % 2);
+    objc_release(object);
+  }
+  CHECK_EQUAL(objc_getClassList(NULL, 0), known + count);
+  check_growth(before, count, 2000);
+  for (int index = 0; index < count; ++index)
+    objc_disposeClassPair(objc_getClass(numbered("Class", index)));
+  CHECK_EQUAL(objc_getClassList(NULL, 0), known);
+}
+
+static int initializations, constructions, destructions;
+static void initialize(METHOD) { ++initializations; }
+static id construct(METHOD) { return ++constructions, self; }
+static void destruct(METHOD) { ++destructions; }
+
+TEST(a_deep_hierarchy_with_members_at_every_level) {
+  const int depth = 5000;
+  const long long before = bytes_in_use();
+  Class base = make_class(nsobject(), "Base"), cls = base;
+  ADD_METHOD(base, "number", one);
+  ADD_CLASS_METHOD(base, "initialize", initialize);
+  for (int level = 0; level < depth; ++level) {
+    cls = begin_class(cls, numbered("Level", level));
+    CHECK(class_addIvar(cls, "field", 8, 3, "q"));
+    ADD_METHOD(cls, ".cxx_construct", construct);
+    ADD_METHOD(cls, ".cxx_destruct", destruct);
+    objc_registerClassPair(cls);
+  }
+  id object = objc_alloc_init(cls);
+  CHECK_EQUAL(class_getInstanceSize(cls), 8 + 8 * depth);
+  CHECK(objc_opt_isKindOfClass(object, base) && SEND(long, object, "number") == 1);
+  class_replaceMethod(base, NAMED("number"), MINIOBJC_IMP(two), NULL);
+  CHECK_EQUAL(SEND(long, object, "number"), 2);
+  objc_release(object);
+  CHECK(initializations == depth + 1 && constructions == depth && destructions == depth);
+  check_growth(before, depth, 2000);
+}
+
+TEST(many_selectors) {
+  const int count = 1000000 / DIVISOR;
+  const long long before = bytes_in_use();
+  for (int pass = 0; pass < 2; ++pass)
+    for (int index = 0; index < count; ++index) {
+      const char *name = numbered("selector", index);
+      CHECK_TEXT(sel_getName(NAMED(name)), name);
+    }
+  check_growth(before, count, 200);
+}
+
+TEST(many_methods_in_one_class) {
+  const int count = 200000 / DIVISOR;
+  const long long before = bytes_in_use();
+  Class cls = make_class(nsobject(), "Wide");
+  id object = objc_alloc(cls);
+  for (int index = 0; index < count; ++index)
+    ADD_METHOD(cls, numbered("method", index), own_selector);
+  for (int index = 0; index < count; ++index) {
+    const char *name = numbered("method", index);
+    CHECK(SEND(SEL, object, name) == NAMED(name));
+  }
+  check_growth(before, count, 500);
+  objc_release(object);
+}
+
+TEST(many_weak_references_to_one_object) {
+  const int count = 1000000 / DIVISOR;
+  id *references = (id *)calloc(count, sizeof(id)), object = objc_alloc(nsobject());
+  const long long before = bytes_in_use();
+  for (int index = 0; index < count; ++index)
+    CHECK(objc_initWeak(&references[index], object) == object);
+  check_growth(before, count, 100);
+  for (int index = 0; index < count; index += 2)
+    objc_destroyWeak(&references[index]);
+  objc_release(object);
+  for (int index = 1; index < count; index += 2)
+    CHECK(!references[index]);
+  check_growth(before, count, 0);
+  free((void *)references);
+}
+
+TEST(many_associations_of_one_object) {
+  const int count = 1000000 / DIVISOR;
+  id holder = objc_alloc(nsobject()), value = objc_alloc(nsobject());
+  const long long before = bytes_in_use();
+  for (intptr_t key = 0; key < count; ++key)
+    objc_setAssociatedObject(holder, (void *)key, value, OBJC_ASSOCIATION_RETAIN);
+  CHECK_EQUAL(_objc_rootRetainCount(value), 1 + count);
+  check_growth(before, count, 200);
+  objc_release(holder);
+  CHECK_EQUAL(_objc_rootRetainCount(value), 1);
+  check_growth(before, count, 0);
+  objc_release(value);
+}
+
+TEST(many_objects_in_one_pool) {
+  const int count = 10000000 / DIVISOR;
+  Class cls = make_class(nsobject(), "Counted");
+  ADD_METHOD(cls, "dealloc", count_death);
+  const long long before = bytes_in_use();
+  void *pool = objc_autoreleasePoolPush();
+  for (int index = 0; index < count; ++index)
+    objc_autorelease(objc_alloc(cls));
+  CHECK_EQUAL(deaths, 0);
+  check_growth(before, count, 48);
+  objc_autoreleasePoolPop(pool);
+  CHECK_EQUAL(deaths, count);
+  /* The stack keeps room for the next pool. */
+  check_growth(before, 1, 2 << 20);
+}
+
+TEST(swizzling_leaves_memory_flat) {
+  const int count = 1000000 / DIVISOR;
+  Class base = make_class(nsobject(), "Base");
+  id object = objc_alloc(make_class(base, "Heir"));
+  const long long before = bytes_in_use();
+  for (int index = 0; index < count; ++index) {
+    class_replaceMethod(base, NAMED("number"), MINIOBJC_IMP(index % 2 ? two : one), "q@:");
+    CHECK_EQUAL(SEND(long, object, "number"), 1 + index % 2);
+  }
+  check_growth(before, count, 0);
+  objc_release(object);
+}
+
+TEST(disposing_of_classes_leaves_memory_flat) {
+  const int count = 100000 / DIVISOR;
+  const long long before = bytes_in_use();
+  for (int index = 0; index < count; ++index) {
+    Class cls = begin_class(nsobject(), numbered("Passing", index));
+    CHECK(class_addIvar(cls, "field", 8, 3, "q") && class_addProperty(cls, "field", NULL, 0));
+    CHECK(class_addMethod(cls, NAMED("number"), MINIOBJC_IMP(one), "q@:"));
+    objc_registerClassPair(cls);
+    id object = objc_alloc(objc_getClass(numbered("Passing", index)));
+    objc_setAssociatedObject((id)cls, &deaths, object, OBJC_ASSOCIATION_ASSIGN);
+    CHECK_EQUAL(SEND(long, object, "number"), 1);
+    objc_release(object);
+    objc_disposeClassPair(cls);
+  }
+  check_growth(before, count, 0);
+}
+
+static void use_each_per_thread_record(int index IGNORED) {
+  id object = objc_autorelease(objc_alloc(nsobject()));
+  objc_sync_enter(object);
+  objc_sync_exit(object);
+}
+
+TEST(threads_that_come_and_go_leave_memory_flat) {
+  const int count = 2000 / DIVISOR;
+  run_threads(1, use_each_per_thread_record);
+  const long long before = bytes_in_use();
+  for (int index = 0; index < count; ++index)
+    run_threads(1, use_each_per_thread_record);
+  check_growth(before, count, 0);
+}

@@ -1,0 +1,41 @@
+# A user's project, around the README's programs. route.sh copies it out of the checkout.
+cmake_minimum_required(VERSION 3.22)
+project(consumer LANGUAGES C)
+enable_testing()
+
+function(describe_flags result)
+  get_directory_property(options COMPILE_OPTIONS)
+  get_directory_property(definitions COMPILE_DEFINITIONS)
+  set(${result} "${options}|${definitions}|${CMAKE_C_FLAGS}|${CMAKE_BUILD_TYPE}|${BUILD_TESTING}|\
+${CMAKE_CXX_STANDARD}|${CMAKE_LIBRARY_OUTPUT_DIRECTORY}" PARENT_SCOPE)
+endfunction()
+
+set(BUILD_TESTING ON)
+describe_flags(before)
+if(REPOSITORY)
+  include(FetchContent)
+  FetchContent_Declare(miniobjc GIT_REPOSITORY ${REPOSITORY} GIT_TAG main)
+  FetchContent_MakeAvailable(miniobjc)
+else()
+  find_package(miniobjc 2 QUIET)
+  if(miniobjc_FOUND)
+    message(FATAL_ERROR "version ${miniobjc_VERSION} was taken for version 2")
+  endif()
+  find_package(miniobjc 1.0 REQUIRED)
+endif()
+describe_flags(after)
+if(NOT before STREQUAL after)
+  message(FATAL_ERROR "miniobjc changed its parent's settings from ${before} to ${after}")
+endif()
+
+add_compile_options(-Wall -Wextra -Werror)
+function(program name source library output)
+  add_executable(${name} ${PROJECT_SOURCE_DIR}/${source})
+  target_link_libraries(${name} PRIVATE ${library})
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "^${output}\n$")
+endfunction()
+
+# This directory knows only C, as some users' projects do.
+program(size size.c miniobjc::miniobjc "NSObject has 8 bytes")
+add_subdirectory(languages)

@@ -1,0 +1,10 @@
+enable_language(CXX)
+enable_language(OBJC)
+set(CMAKE_CXX_STANDARD 17)
+
+program(counter counter.cpp miniobjc::miniobjc 42)
+foreach(abi gnustep apple)
+  program(hello-${abi} hello.m miniobjc::${abi} "Hello, ARC\nGoodbye")
+  target_compile_options(hello-${abi} PRIVATE -fobjc-arc)
+endforeach()
+program(hello-gcc languages/gnu.m miniobjc::gcc Hello)
