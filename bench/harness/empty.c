@@ -1,0 +1,2 @@
+// The baseline for a send: a shared library whose function does nothing.
+void emptyFunction(void) {}
