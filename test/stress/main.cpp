@@ -58,6 +58,14 @@ template <class Body> bool succeedsInChild(Body body) {
 
 void forkAndCarryOn(Worker &worker);
 
+// GCC 12's ThreadSanitizer does not hold its allocator's locks across a fork, so a child can hang
+// in it. clang 19's does.
+#if defined(__SANITIZE_THREAD__) && !defined(__clang__)
+constexpr unsigned forkWeight = 0;
+#else
+constexpr unsigned forkWeight = 1;
+#endif
+
 struct Step {
   void (*run)(Worker &);
   unsigned weight;
@@ -80,7 +88,7 @@ constexpr Step steps[] = {
     {sendFirstMessage, 100, false},
     {registerSelector, 200, true},
     {openPlugin, 3, false},
-    {forkAndCarryOn, 1, false},
+    {forkAndCarryOn, forkWeight, false},
 };
 
 void takeSteps(Worker &worker, unsigned count, bool afterFork) {
