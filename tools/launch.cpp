@@ -93,9 +93,10 @@ void redirectRuntimes() {
 
 // The file stays open, so that the reader of a pipe does not see its end too soon.
 void sendReportsTo(const std::string &path) {
-  if (open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666) < 0)
+  const bool isFile = path != "-";
+  if (isFile && open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666) < 0)
     throw Failure(withReason("cannot write to " + path));
-  setenv("OBJC_REPORT_FILE", fs::absolute(path).c_str(), 1);
+  setenv("OBJC_REPORT_FILE", isFile ? fs::absolute(path).c_str() : "-", 1);
 }
 
 void execute(char *const *command) {

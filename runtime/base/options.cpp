@@ -21,7 +21,7 @@ constexpr const char *help = R"(objc: these environment variables are miniobjc's
   OBJC_HEAP_STACKS=yes|live   Report the stacks that allocated all objects, or those still live.
   OBJC_LAYOUT=NAME            Draw the bytes of this class's instances.
   OBJC_ZOMBIES=yes            Keep dead objects, and stop at any use of one.
-  OBJC_REPORT_FILE=PATH       Append these tools' output to a file instead of standard error.
+  OBJC_REPORT_FILE=PATH       Append these tools' output to a file, or - for standard output.
   OBJC_PROGRESS_FILE=PATH     Set by the miniobjc command, to learn whether the tools ran.
 Letter case is ignored except in names and paths. 1, on and true mean yes; 0, off and false mean no.
 )";

@@ -108,7 +108,10 @@ void openReport() {
   if (const char *path = textOption("OBJC_PROGRESS_FILE"))
     progressPath = copyString(path);
   const char *path = textOption("OBJC_REPORT_FILE");
-  const int original = path ? openToAppend(path) : STDERR_FILENO;
+  const bool toOutput = path && strcmp(path, "-") == 0;
+  if (toOutput)
+    path = nullptr;
+  const int original = path ? openToAppend(path) : toOutput ? STDOUT_FILENO : STDERR_FILENO;
   if (original < 0) {
     warn("OBJC_REPORT_FILE=%s cannot be written: %s", path, strerror(errno));
     _exit(EXIT_FAILURE);
@@ -127,7 +130,7 @@ void report(std::string_view text) {
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
   const Finally restore([cancellation] { pthread_setcancelstate(cancellation, nullptr); });
   // It may also have closed our descriptor, and given the number to a file of its own.
-  for (const int descriptor : {destination.descriptor, STDERR_FILENO})
+  for (const int descriptor : {destination.descriptor, STDERR_FILENO, STDOUT_FILENO})
     if (identify(descriptor) == destination.identity)
       return writeAll(descriptor, text);
   if (const int descriptor = destination.path ? openToAppend(destination.path) : -1;

@@ -89,6 +89,11 @@ class Command(Case):
         self.assertEqual(result.stderr, "")
         self.assertTrue(file.read_text().startswith("heap of boy"))
 
+    def test_reports_to_standard_output_for_a_dash(self) -> None:
+        result = run(COMMAND, "heap", "-o", "-", "./boy")
+        self.assertEqual(result.stderr, "")
+        self.assertIn("heap of boy", result.stdout)
+
     def test_reports_after_the_program_closes_standard_error(self) -> None:
         self.assertIn("Boy", scene("heap", "closes_stderr").stderr)
 
