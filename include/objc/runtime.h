@@ -65,7 +65,8 @@ MINIOBJC_API void *objc_destructInstance(id object) OBJC_ARC_UNAVAILABLE;
 /* objc_destructInstance, then returns the memory to its zone. Returns nil. */
 MINIOBJC_API id object_dispose(id object) OBJC_ARC_UNAVAILABLE;
 /* A bytewise copy, `extraBytes` included, that retains strong ivars and registers weak ones. It
-   does not look inside an ivar that is a struct, so that must own no object. */
+   runs no constructor. Only Apple's ABI says which objects in a struct are owned. Under the others,
+   a class with a destructor and an ivar of such a struct gets a message and nil. */
 MINIOBJC_API id object_copy(id object, size_t extraBytes) OBJC_RETURNS_RETAINED;
 MINIOBJC_API id object_copyFromZone(id object, size_t extraBytes, void *zone) OBJC_RETURNS_RETAINED;
 

@@ -15,9 +15,10 @@ String encodeLayout(Class cls, Ownership ownership) {
   String layout;
   size_t position = roundUp(ownIvarsStart(cls), word);
   for (const Owned<objc_ivar> &ivar : pairOf(cls).ivars) {
-    if (ivar->ownership != ownership)
-      continue;
-    for (size_t at = ivar->offset; at + word <= size_t{ivar->offset} + ivar->size; at += word) {
+    for (size_t index = 0; index < ivar->wordCount(); ++index) {
+      if (ivar->ownershipOfWord(index) != ownership)
+        continue;
+      const size_t at = ivar->offset + index * word;
       size_t skip = (at - position) / word;
       for (; skip > longestRun; skip -= longestRun)
         layout.push_back(static_cast<char>(longestRun << 4));
@@ -28,6 +29,19 @@ String encodeLayout(Class cls, Ownership ownership) {
     }
   }
   return layout;
+}
+
+// Gives `ownership` to what lies of the ivar from offset `first` up to `end`.
+void markWords(objc_ivar &ivar, size_t first, size_t end, Ownership ownership) {
+  if (ivar.types.find_first_of("{(") == String::npos) {
+    if (ivar.offset >= first)
+      ivar.ownership = ownership;
+    return;
+  }
+  ivar.words.resize(ivar.wordCount(), ivar.ownership);
+  for (size_t at = std::max(first, roundUp(ivar.offset, word)); at < end; at += word)
+    if (const size_t index = (at - ivar.offset) / word; index < ivar.words.size())
+      ivar.words[index] = ownership;
 }
 
 const uint8_t *getLayout(Class cls, Ownership ownership) {
@@ -51,9 +65,11 @@ void setLayout(Class cls, const uint8_t *layout, Ownership ownership) {
     warn("cannot set the ivar layout of class %s: it is registered", nameOf(cls));
     return;
   }
-  for (const Owned<objc_ivar> &ivar : pairOf(cls).ivars)
+  for (const Owned<objc_ivar> &ivar : pairOf(cls).ivars) {
     if (ivar->ownership == ownership)
       ivar->ownership = Ownership::Unknown;
+    std::ranges::replace(ivar->words, ownership, Ownership::Unknown);
+  }
   applyIvarLayout(cls, layout, ownIvarsStart(cls), ownership);
 }
 
@@ -72,14 +88,15 @@ void reserveInstanceSpace(Class cls, size_t usedSize, size_t alignment) {
 }
 
 void applyIvarLayout(Class cls, const uint8_t *layout, size_t start, Ownership ownership) {
-  auto ivar = pairOf(cls).ivars.begin();
+  std::span<const Owned<objc_ivar>> ivars = pairOf(cls).ivars;
   for (size_t position = roundUp(start, word); layout && *layout; ++layout) {
     const size_t first = position + (*layout >> 4) * word;
     position = first + (*layout & longestRun) * word;
-    for (; ivar != pairOf(cls).ivars.end() && (*ivar)->offset < position; ++ivar)
-      // A struct may start with an object and hold anything after it.
-      if ((*ivar)->offset >= first && (*ivar)->types.find_first_of("{(") == String::npos)
-        (*ivar)->ownership = ownership;
+    for (; !ivars.empty() && ivars[0]->offset < position; ivars = ivars.subspan(1)) {
+      markWords(*ivars[0], first, position, ownership);
+      if (size_t{ivars[0]->offset} + ivars[0]->size > position)
+        break; // A later run may reach it too.
+    }
   }
 }
 

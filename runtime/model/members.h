@@ -23,6 +23,11 @@ struct objc_ivar {
   miniobjc::String name, types;
   uint32_t offset, size, alignment;
   Ownership ownership;
+  // For an ivar with a struct in it, the ownership of each word, if a layout string gave any.
+  miniobjc::Vector<Ownership> words{};
+
+  size_t wordCount() const { return size / sizeof(id); }
+  Ownership ownershipOfWord(size_t index) const { return words.empty() ? ownership : words[index]; }
 };
 
 struct objc_property {

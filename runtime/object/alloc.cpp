@@ -127,9 +127,8 @@ Isa packedIsa(Class cls) {
   return constructed ? object : nullptr;
 }
 
-// All the steps, for any class.
-[[gnu::always_inline]] inline id createInstance(Class cls, size_t extraBytes, miniobjc_zone *zone,
-                                                const char *caller) {
+[[gnu::always_inline]] inline id allocateInstance(Class cls, size_t extraBytes, miniobjc_zone *zone,
+                                                  const char *caller) {
   const bool small = cls->has(Small);
   size_t size = small ? cls->granules * objectAlignment : 0, alignment = objectAlignment;
   if (!small || extraBytes) [[unlikely]] {
@@ -142,7 +141,14 @@ Isa packedIsa(Class cls) {
                                            : allocatePacked(cls, size, alignment);
   if (observer && object) [[unlikely]]
     observer->born(object, size, caller);
-  return small || !object ? object : constructOrFree(object, cls);
+  return object;
+}
+
+// All the steps, for any class.
+[[gnu::always_inline]] inline id createInstance(Class cls, size_t extraBytes, miniobjc_zone *zone,
+                                                const char *caller) {
+  id object = allocateInstance(cls, extraBytes, zone, caller);
+  return !object || cls->has(Small) ? object : constructOrFree(object, cls);
 }
 
 [[gnu::noinline]] id createInstanceOrComplain(Class cls) {
@@ -192,6 +198,10 @@ bool construct(id object, Class cls) {
 }
 
 } // namespace
+
+id allocateForCopy(Class cls, size_t extraBytes, miniobjc_zone *zone) {
+  return allocateInstance(cls, extraBytes, zone, "object_copy");
+}
 
 id allocateWithHeader(Class cls, size_t size) {
   return allocateRaw(cls, size, objectAlignment, nullptr);

@@ -1,5 +1,6 @@
 // Reading, writing and copying the ivars of an object, as their ownership asks.
-#include "model/class.h"
+#include "model/encoding.h"
+#include "object/alloc.h"
 
 #include <objc/objc-arc.h>
 
@@ -40,12 +41,41 @@ Ivar setNamedIvar(id object, const char *name, void *value, Ownership ifUnknown)
   return ivar;
 }
 
-// An ivar may be an array.
+bool hasObjectIn(const Type &type) {
+  if (type.kind == Type::Kind::Array)
+    return hasObjectIn(parseType(type.inner));
+  if (!type.isRecord())
+    return type.isObject();
+  MemberCursor members = MemberCursor::of(type);
+  for (Member member; members.next(member);)
+    if (hasObjectIn(member.type))
+      return true;
+  return false;
+}
+
+// A destructor may release the objects in a struct, or not: only Apple's ABI says which it owns.
+bool canCopyIvars(Class cls) {
+  for (; cls && cls->has(ClassFlag::HasDestructor); cls = cls->superclass)
+    for (const Owned<objc_ivar> &ivar : pairOf(cls).ivars) {
+      if (!pairOf(cls).destructor || ivar->ownership != Ownership::Unknown ||
+          !ivar->words.empty() || ivar->types.find('{') == String::npos)
+        continue;
+      if (const Type type = parseType(ivar->types.c_str());
+          type.isWellFormed() && hasObjectIn(type)) {
+        warn("object_copy: class %s does not say which objects its ivar %s owns", nameOf(cls),
+             ivar->name.c_str());
+        return false;
+      }
+    }
+  return true;
+}
+
 void ownCopiedIvar(id copy, id original, Ivar ivar) {
-  for (size_t index = 0; index < ivar->size / sizeof(id); ++index) {
-    if (ivar->ownership == Ownership::Strong)
+  for (size_t index = 0; index < ivar->wordCount(); ++index) {
+    const Ownership ownership = ivar->ownershipOfWord(index);
+    if (ownership == Ownership::Strong)
       objc_retain(slotOf(copy, ivar)[index]);
-    else if (ivar->ownership == Ownership::Weak)
+    else if (ownership == Ownership::Weak)
       objc_copyWeak(slotOf(copy, ivar) + index, slotOf(original, ivar) + index);
   }
 }
@@ -101,7 +131,9 @@ id object_copyFromZone(id object, size_t extraBytes, void *zone) {
   if (!hasIsa(object))
     return object;
   Class cls = object_getClass(object);
-  id copy = class_createInstanceFromZone(cls, extraBytes, zone);
+  id copy = canCopyIvars(realized(cls))
+                ? allocateForCopy(cls, extraBytes, static_cast<miniobjc_zone *>(zone))
+                : nullptr;
   if (!copy)
     return nullptr;
   memcpy(copy + 1, object + 1, instanceSizeOf(cls) + extraBytes - sizeof(objc_object));

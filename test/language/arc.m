@@ -181,6 +181,49 @@ TEST(a_copy_of_an_object_owns_what_its_ivars_say) {
   CHECK_EQUAL(deaths, 5);
 }
 
+typedef struct {
+  long number;
+  id strong;
+  __weak id weak;
+  __unsafe_unretained id unretained;
+  id last;
+} Mixture;
+
+@interface Linked : NSObject {
+@public
+  Mixture links[2];
+}
+@end
+@implementation Linked
+@end
+
+#ifdef __OBJC_GNUSTEP_RUNTIME_ABI__
+TEST(an_object_is_not_copied_if_nothing_says_what_its_structs_own) {
+  CHECK_WARNS("class Linked does not say which objects its ivar links owns",
+              CHECK(!object_copy([Linked new], 0)));
+}
+#else
+TEST(a_copy_of_an_object_owns_what_its_structs_do) {
+  Linked *copy;
+  global = [Node new];
+  @autoreleasepool {
+    Linked *original = [Linked new];
+    original->links[0].last = [Node new];
+    original->links[1].strong = [Node new];
+    original->links[1].unretained = original->links[1].weak = global;
+    original->links[1].number = 16;
+    copy = object_copy(original, 0);
+  }
+  CHECK_EQUAL(deaths, 0);
+  global = nil;
+  CHECK(deaths == 1 && !copy->links[1].weak && copy->links[1].number == 16);
+  copy = nil;
+  CHECK_EQUAL(deaths, 3);
+  CHECK_TEXT((const char *)class_getIvarLayout([Linked class]), "\x11\x21\x11\x21");
+  CHECK_TEXT((const char *)class_getWeakIvarLayout([Linked class]), "\x21\x41");
+}
+#endif
+
 TEST(the_ivar_layout_shows_strong_and_weak_words) {
   // pair, unretained, _next, _previous, _action, _anything
   CHECK_TEXT((const char *)class_getIvarLayout([Node class]), "\x02\x11\x12");

@@ -267,6 +267,14 @@ TEST(constructors_run_from_the_root_down_and_destructors_back_up) {
   CHECK_EVENTS("+base +leaf -leaf -base");
 }
 
+TEST(a_copy_is_destroyed_but_not_constructed) {
+  id original = objc_alloc(leaf_class(construct_leaf));
+  CHECK_EVENTS("+base +leaf");
+  objc_release(object_copy(original, 0));
+  CHECK_EVENTS("-leaf -base");
+  objc_release(original);
+}
+
 TEST(the_isa_is_packed_and_says_whether_there_is_a_destructor) {
   Class leaf = leaf_class(construct_leaf);
   Class classes[] = {nsobject(), leaf, objc_getClass("Middle")};
