@@ -12,13 +12,20 @@ constinit objc_class stringClass{};
 
 namespace {
 
+using Units = Vector<char16_t>;
+
+// The UTF-16 form of each literal that was asked for it, so that indexing takes constant time.
+MINIOBJC_GLOBAL Immortal<Lock> decodedLock(Rank::Leaf);
+MINIOBJC_GLOBAL Immortal<FlatMap<id, Owned<Units>>> decoded;
+
 std::string_view textOf(id string) {
-  const auto *literal = send<const StringLiteral *>(string, internSelector("_literal"));
+  const auto *literal = send<const StringLiteral *>(string, Known::Literal);
   return {literal->bytes, literal->size};
 }
 
-// Calls `visit` with each UTF-16 unit until it returns false. Compilers emit valid UTF-8.
-template <class Visit> void forEachUnit(std::string_view text, Visit visit) {
+// Compilers emit valid UTF-8.
+Units decode(std::string_view text) {
+  Units units;
   for (size_t at = 0; at < text.size();) {
     const auto lead = static_cast<unsigned char>(text[at++]);
     const int ones = std::countl_one(lead);
@@ -26,29 +33,31 @@ template <class Visit> void forEachUnit(std::string_view text, Visit visit) {
     for (int more = ones - 1; more > 0 && at < text.size(); --more)
       point = point << 6 | (text[at++] & 0x3f);
     const bool paired = point > 0xffff;
-    if (paired && !visit(0xd7c0 + (point >> 10)))
-      return;
-    if (!visit(paired ? 0xdc00 | (point & 0x3ff) : point))
-      return;
+    if (paired)
+      units.push_back(static_cast<char16_t>(0xd7c0 + (point >> 10)));
+    units.push_back(static_cast<char16_t>(paired ? 0xdc00 | (point & 0x3ff) : point));
   }
+  return units;
 }
 
-size_t length(id self, SEL) {
-  size_t count = 0;
-  forEachUnit(textOf(self), [&](char32_t) { return ++count; });
-  return count;
+const Units &unitsOf(id string) {
+  std::unique_lock held(*decodedLock);
+  if (const auto found = decoded->find(string); found != decoded->end())
+    return *found->second;
+  held.unlock();
+  Owned<Units> units(make<Units>(decode(textOf(string))));
+  held.lock();
+  return *decoded->try_emplace(string, std::move(units)).first->second;
 }
+
+size_t length(id self, SEL) { return unitsOf(self).size(); }
 
 char16_t characterAtIndex(id self, SEL, size_t index) {
-  size_t passed = 0;
-  char32_t found = 0;
-  forEachUnit(textOf(self), [&](char32_t unit) {
-    found = unit;
-    return passed++ < index;
-  });
-  if (passed <= index)
-    fatal("-[NSConstantString characterAtIndex:]: index %zu is beyond length %zu", index, passed);
-  return static_cast<char16_t>(found);
+  const Units &units = unitsOf(self);
+  if (index >= units.size())
+    fatal("-[NSConstantString characterAtIndex:]: index %zu is beyond length %zu", index,
+          units.size());
+  return units[index];
 }
 
 void describe(Class cls) {

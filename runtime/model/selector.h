@@ -64,6 +64,7 @@ const TypedSelector *internTypedSelector(const Selector *key, const char *types)
   X(ResolveClassMethod, "resolveClassMethod:")                                                     \
   X(ForwardingTarget, "forwardingTargetForSelector:")                                              \
   X(DoesNotRecognize, "doesNotRecognizeSelector:")                                                 \
+  X(Literal, "_literal")                                                                           \
   X(Copy, "copy")                                                                                  \
   X(CopyWithZone, "copyWithZone:")                                                                 \
   X(MutableCopyWithZone, "mutableCopyWithZone:")
