@@ -24,14 +24,27 @@ static_assert(offsetof(objc_selector, key) == 0 && offsetof(Bucket, key) == 0);
 
 namespace {
 
-// Lets the class add the method. False if it has no resolver to ask.
-bool askResolver(Class cls, SEL selector) {
-  const Known resolver =
-      cls->has(ClassFlag::Meta) ? Known::ResolveClassMethod : Known::ResolveInstanceMethod;
-  if (!overrides(pairOf(cls).classSide.cls, setOf(resolver)))
+bool ask(Class receiver, Known resolver, SEL selector) {
+  if (!overrides(realized(receiver->isa), setOf(resolver)))
     return false;
-  send<BOOL>(asObject(instanceClassOf(cls)), resolver, selector);
+  send<BOOL>(asObject(receiver), resolver, selector);
   return true;
+}
+
+Method findLocked(Class cls, SEL selector) {
+  const ClassGuard guard(cls);
+  return findMethod(cls, selector->key);
+}
+
+// Lets the class add the method. False if it has no resolver to ask. A class is also an instance of
+// its root class, so that class's resolver of instance methods has the last word on a class method.
+bool askResolver(Class cls, SEL selector) {
+  if (!cls->has(ClassFlag::Meta))
+    return ask(cls, Known::ResolveInstanceMethod, selector);
+  const bool asked = ask(instanceClassOf(cls), Known::ResolveClassMethod, selector);
+  if (!conventionsOf(cls).rootResolvesForClasses || (asked && findLocked(cls, selector)))
+    return asked;
+  return ask(cls, Known::ResolveInstanceMethod, selector) || asked;
 }
 
 IMP findAndCache(Class cls, SEL selector, bool cacheAbsence) {
@@ -94,14 +107,10 @@ BOOL class_respondsToSelector(Class cls, SEL selector) {
 Method class_getInstanceMethod(Class cls, SEL selector) {
   if (!cls || !selector)
     return nullptr;
-  const auto find = [&] {
-    const ClassGuard guard(cls);
-    return findMethod(cls, selector->key);
-  };
-  Method method = find();
-  if (method)
-    return method;
-  return conventionsOf(cls).findingMethodsResolves && askResolver(cls, selector) ? find() : nullptr;
+  Method method = findLocked(cls, selector);
+  if (!method && conventionsOf(cls).findingMethodsResolves && askResolver(cls, selector))
+    return findLocked(cls, selector);
+  return method;
 }
 
 Method class_getClassMethod(Class cls, SEL selector) {

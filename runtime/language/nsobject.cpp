@@ -19,7 +19,9 @@ constexpr const char *returnsObject = "@16@0:8", *returnsClass = "#16@0:8",
                      *returnsBool = "C16@0:8", *returnsCount = "Q16@0:8",
                      *returnsNothing = "v16@0:8", *takesZone = "@24@0:8^{_NSZone=}16",
                      *asksOfClass = "C24@0:8#16", *asksOfObject = "C24@0:8@16",
-                     *asksOfSelector = "C24@0:8:16", *findsImp = "^?24@0:8:16";
+                     *asksOfSelector = "C24@0:8:16", *findsImp = "^?24@0:8:16",
+                     *returnsZone = "^{_NSZone=}16@0:8", *isOneWay = "Vv16@0:8";
+constexpr std::array performs{"@24@0:8:16", "@32@0:8:16@24", "@40@0:8:16@24@32"};
 
 id returnSelf(id self, SEL) { return self; }
 void doNothing(id, SEL) {}
@@ -48,7 +50,7 @@ void describeLifeCycle(Members members) {
   members.instance("init", returnsObject, [](id self, SEL) { return _objc_rootInit(self); });
   members.instance("dealloc", returnsNothing, [](id self, SEL) { _objc_rootDealloc(self); });
   members.meta("dealloc", returnsNothing, doNothing);
-  members.instance("zone", "^{_NSZone=}16@0:8", [](id self, SEL) {
+  members.instance("zone", returnsZone, [](id self, SEL) {
     miniobjc_zone *zone = miniobjc_object_zone(self);
     return zone ? zone : miniobjc_zone_default();
   });
@@ -64,7 +66,7 @@ void describeLifeCycle(Members members) {
 // Classes have their own, so that replacing an instance method leaves them alone.
 void describeCounting(Members members) {
   members.both("retain", returnsObject, [](id self, SEL) { return _objc_rootRetain(self); });
-  members.both("release", "Vv16@0:8", [](id self, SEL) { _objc_rootRelease(self); });
+  members.both("release", isOneWay, [](id self, SEL) { _objc_rootRelease(self); });
   members.both("autorelease", returnsObject,
                [](id self, SEL) { return _objc_rootAutorelease(self); });
   members.both("retainCount", returnsCount,
@@ -127,9 +129,9 @@ void describeMessaging(Members members) {
   members.meta("instanceMethodForSelector:", findsImp, [](Class self, SEL, SEL selector) {
     return class_getMethodImplementation(self, required(asObject(self), selector));
   });
-  members.both("performSelector:", "@24@0:8:16", perform<>);
-  members.both("performSelector:withObject:", "@32@0:8:16@24", perform<id>);
-  members.both("performSelector:withObject:withObject:", "@40@0:8:16@24@32", perform<id, id>);
+  members.both("performSelector:", performs[0], perform<>);
+  members.both("performSelector:withObject:", performs[1], perform<id>);
+  members.both("performSelector:withObject:withObject:", performs[2], perform<id, id>);
 
   members.meta("resolveInstanceMethod:", asksOfSelector, answerNo);
   members.meta("resolveClassMethod:", asksOfSelector, answerNo);
@@ -138,13 +140,40 @@ void describeMessaging(Members members) {
                [](id self, SEL, SEL selector) { abortOnUnrecognizedSelector(self, selector); });
 }
 
+void describeProperties(PropertyList &properties) {
+  defineProperty(properties, "hash", "TQ,R");
+  defineProperty(properties, "superclass", "T#,R");
+}
+
 void describeRootClass(Class cls) {
   defineIvar(cls, {"isa", "#", 0, sizeof(Class), alignof(Class), objc_ivar::Ownership::Unretained});
   for (auto describe : {describeLifeCycle, describeCounting, describeIdentity, describeMessaging})
     describe(Members(cls));
-  defineProperty(cls->record->properties, "hash", "TQ,R");
-  defineProperty(cls->record->properties, "superclass", "T#,R");
+  describeProperties(cls->record->properties);
   listProtocol(pairOf(cls).protocols, internProtocol("NSObject"));
+}
+
+// Serves until an image declares the protocol, from <objc/NSObject.h> or a Foundation's header.
+void describeRootProtocol(ProtocolRecord &record) {
+  ProtocolRecord::Section &section = record.section(true, true);
+  const auto require = [&](const char *types, std::initializer_list<const char *> names) {
+    for (const char *name : names)
+      section.methods.push_back({{internSelector(name), types}, types});
+  };
+  require(returnsObject, {"self", "retain", "autorelease"});
+  require(returnsClass, {"class", "superclass"});
+  require(returnsCount, {"hash", "retainCount"});
+  require(returnsBool, {"isProxy"});
+  require(returnsZone, {"zone"});
+  require(isOneWay, {"release"});
+  require(asksOfObject, {"isEqual:", "conformsToProtocol:"});
+  require(asksOfClass, {"isKindOfClass:", "isMemberOfClass:"});
+  require(asksOfSelector, {"respondsToSelector:"});
+  require(performs[0], {"performSelector:"});
+  require(performs[1], {"performSelector:withObject:"});
+  require(performs[2], {"performSelector:withObject:withObject:"});
+  describeProperties(section.properties);
+  record.isStandIn = true;
 }
 
 void describeProtocolClass(Class cls) {
@@ -171,8 +200,7 @@ void defineProtocolClass() {
   static constinit objc_class storage{};
   protocolClass = defineBuiltInClass(
       storage, {"Protocol", &rootClass, describeProtocolClass, ClassFlag::Uncounted});
-  // Its members come from the first image that includes <objc/NSObject.h> or a Foundation's.
-  internProtocol("NSObject");
+  describeRootProtocol(*internProtocol("NSObject")->record);
 }
 
 } // namespace miniobjc

@@ -141,6 +141,7 @@ struct Conventions {
   bool ivarsGoByAddress = false;       // in object_getInstanceVariable and its setters
   bool findingMethodsResolves = true;  // class_getInstanceMethod asks the resolver
   bool respondingResolves = true;      // so does class_respondsToSelector
+  bool rootResolvesForClasses = true;  // its +resolveInstanceMethod: hears of class methods too
 };
 
 // What a class and its metaclass have in common.

@@ -51,7 +51,12 @@ bool isOpen(Protocol *protocol, const char *function) {
 
 } // namespace
 
-bool ProtocolRecord::isEmpty() const {
+bool ProtocolRecord::openForDeclaration() {
+  // Its properties stay, because a caller may hold one. Declarations have the same, and more.
+  if (std::exchange(isStandIn, false)) {
+    section(true, true).methods.clear();
+    return true;
+  }
   for (const auto &row : sections)
     for (const Section &each : row)
       if (!each.methods.empty() || !each.properties.empty())

@@ -16,12 +16,14 @@ struct ProtocolRecord {
   };
 
   Section &section(bool required, bool instance) { return sections[required][instance]; }
-  // Whether there is nothing but a name, as from a forward declaration.
-  bool isEmpty() const;
+  // Whether a loader may add the members: there is nothing but a name, as from a forward
+  // declaration, or the runtime's own stand-in, which this clears away. Needs classesLock.
+  bool openForDeclaration();
 
   Section sections[2][2];
   Vector<Protocol *> included;
   bool registered = false;
+  bool isStandIn = false;
 };
 
 } // namespace miniobjc

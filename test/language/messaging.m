@@ -166,6 +166,20 @@ TEST(reflection_asks_the_resolver_too) {
   CHECK_EVENTS("lazyNumber lazyClassNumber fly");
 }
 
+static BOOL resolve_anything(Class self, SEL command, SEL selector) {
+  (void)command;
+  log_event(class_isMetaClass(self) ? "metaclass" : "class");
+  return class_addMethod([NSObject class], selector, MINIOBJC_IMP(five), "i@:");
+}
+
+TEST(the_root_resolver_of_instance_methods_is_asked_for_a_class_method_last) {
+  id root = [NSObject class], cls = [Resolver class];
+  class_replaceMethod(object_getClass(root), @selector(resolveInstanceMethod:),
+                      MINIOBJC_IMP(resolve_anything), "C@::");
+  CHECK_EQUAL([cls lazyClassNumber] + [root lazyClassNumber], 10);
+  CHECK_EVENTS("lazyClassNumber metaclass");
+}
+
 TEST(the_resolver_the_target_and_does_not_recognize_are_tried_in_order) {
   id object = [Resolver new];
   @try {

@@ -6,6 +6,8 @@
 #include <objc/objc-arc.h>
 #include <objc/runtime.h>
 
+#include <stdlib.h>
+
 @protocol Living <NSObject>
 @end
 @protocol Flying
@@ -122,6 +124,12 @@ TEST(an_instance_knows_its_place_in_the_hierarchy) {
   CHECK(![dog isKindOfClass:Nil] && ![dog conformsToProtocol:@protocol(Flying)]);
   CHECK([dog conformsToProtocol:@protocol(Living)] && [dog conformsToProtocol:@protocol(NSObject)]);
   [dog release];
+}
+
+TEST(the_compiled_nsobject_protocol_replaces_the_built_in_one) {
+  unsigned count = 0;
+  free(protocol_copyMethodDescriptionList(@protocol(NSObject), YES, YES, &count));
+  CHECK_EQUAL(count, 18);
 }
 
 TEST(a_class_is_an_instance_of_its_metaclass) {

@@ -12,6 +12,19 @@ static Protocol *make_protocol(const char *name, Protocol *included) {
   return protocol;
 }
 
+TEST(the_nsobject_protocol_has_its_members_with_no_compiled_image) {
+  Protocol *protocol = objc_getProtocol("NSObject");
+  unsigned count = 0;
+  struct objc_method_description *methods =
+      protocol_copyMethodDescriptionList(protocol, YES, YES, &count);
+  CHECK_EQUAL(count, 18);
+  while (count--)
+    CHECK_TEXT(methods[count].types,
+               method_getTypeEncoding(class_getInstanceMethod(nsobject(), methods[count].name)));
+  free(methods);
+  CHECK_TEXT(property_getAttributes(protocol_getProperty(protocol, "hash", YES, YES)), "TQ,R");
+}
+
 TEST(nil_and_null_give_nothing) {
   Protocol *real = objc_getProtocol("NSObject");
   CHECK(!objc_getProtocol(NULL) && !objc_allocateProtocol(NULL) && !protocol_getName(NULL));

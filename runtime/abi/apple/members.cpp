@@ -88,7 +88,7 @@ void describeCategory(const void *metadata, Class cls) {
 
 void describeProtocol(const ProtocolData &data) {
   ProtocolRecord &record = *internProtocol(data.name)->record;
-  if (!record.isEmpty())
+  if (!record.openForDeclaration())
     return;
   addProtocols(record.included, data.included);
   const char *const *extendedTypes = data.extendedTypes;

@@ -80,7 +80,7 @@ IMP registerMethods(MethodListData *instanceMethods, MethodListData *classMethod
 void describeClass(Class cls) {
   // Compiled code reads the isa of these instances, whatever their root class.
   cls->clear(ClassFlag::PackedIsa);
-  pairOf(cls).conventions.respondingResolves = false;
+  pairOf(cls).conventions = {.respondingResolves = false, .rootResolvesForClasses = false};
   const ClassData &data = ClassData::of(cls);
   addIvars(cls, data);
   addProtocols(pairOf(cls).protocols, data.protocols);
@@ -107,7 +107,7 @@ void adoptProtocol(ProtocolData &data, bool hasOptionalMethods) {
     return;
   const Protocol *protocol = internProtocol(data.name);
   ProtocolListData *included = data.included;
-  if (ProtocolRecord &record = *protocol->record; record.isEmpty()) {
+  if (ProtocolRecord &record = *protocol->record; record.openForDeclaration()) {
     addProtocols(record.included, included);
     addRequirements(record.section(true, true), data.instanceMethods);
     addRequirements(record.section(true, false), data.classMethods);

@@ -103,7 +103,8 @@ void describeClass(Class cls) {
     pairOf(cls).conventions = {.conformanceIsInherited = true,
                                .ivarsGoByAddress = true,
                                .findingMethodsResolves = false,
-                               .respondingResolves = false};
+                               .respondingResolves = false,
+                               .rootResolvesForClasses = false};
   addIvars(cls, data);
   addProtocols(pairOf(cls).protocols, data.protocols);
   for (Class side : {cls, cls->isa.load()}) {
@@ -123,7 +124,7 @@ void describeCategory(const void *metadata, Class cls) {
 
 void describeProtocol(const ProtocolData &data) {
   ProtocolRecord &record = *internProtocol(data.name)->record;
-  if (!record.isEmpty())
+  if (!record.openForDeclaration())
     return;
   addProtocols(record.included, data.included);
   addSection(record.section(true, true), data.instanceMethods, data.properties);
