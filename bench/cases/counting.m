@@ -15,6 +15,13 @@ CASE("retain/owned", "retain + release", .target = 2.5) {
   objc_release(object);
 }
 
+CASE("retain/shared", "retain + release, after another thread has") {
+  id object = [[Traveller alloc] init];
+  runOnThreads(1, retainAndRelease, 1, object);
+  TIMED { objc_release(objc_retain(object)); }
+  objc_release(object);
+}
+
 CASE("retain/contended", "retain + release, one object, two threads", .target = 0.6) {
   id object = [[Traveller alloc] init];
   timeOnThreads(run, 2, retainAndRelease, object);

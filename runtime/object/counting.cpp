@@ -71,6 +71,40 @@ Route routeOf(id object, Known selector) {
   return isCounted(object) ? Route::Runtime : Route::None;
 }
 
+[[gnu::noinline]] id retainByRoute(id object) {
+  const Route route = routeOf(object, Known::Retain);
+  if (route == Route::Runtime)
+    addReference(object);
+  return route == Route::Message ? send(object, Known::Retain) : object;
+}
+
+[[gnu::noinline]] void releaseByRoute(id object) {
+  const Route route = routeOf(object, Known::Release);
+  if (route == Route::Message)
+    send<void>(object, Known::Release);
+  else if (route == Route::Runtime && dropReference(object))
+    deallocate(object, classOf(object)->flags());
+}
+
+// One try at the common step on an object with no owner. It reads the word once, because each load
+// of it waits for the atomic operation before. `step` returns its argument to decline.
+template <class Step> [[gnu::always_inline]] inline bool countShared(id object, Step step) {
+  const auto attempt = [step](auto state, auto old) {
+    const auto next = step(old);
+    return state.owner(old) == Owner::Shared && next.word() != old.word() &&
+           compareAndSwap(state, old, next);
+  };
+  const Isa isa = isaOf(object);
+  const ClassFlags flags = isa.cls()->flags();
+  if (!flags.has(ClassFlag::DefaultCounting, /*butNot=*/ClassFlag::Observed) ||
+      threadSanitizerPresent())
+    return false;
+  if (isa.isPacked())
+    return attempt(PackedState{object}, isa);
+  const HeaderState state{object};
+  return rawInstancesHaveHeaders(isa.cls(), flags) && attempt(state, load(state));
+}
+
 } // namespace
 
 void addReference(id object) {
@@ -144,19 +178,14 @@ void discardSideCount(id object) {
   side.counts.erase(object);
 }
 
-id retainSlowly(id object) {
-  const Route route = routeOf(object, Known::Retain);
-  if (route == Route::Runtime)
-    addReference(object);
-  return route == Route::Message ? send(object, Known::Retain) : object;
+[[gnu::noinline]] id retainSlowly(id object) {
+  const auto step = [](auto old) { return old.canRetain() ? old.retained() : old; };
+  return countShared(object, step) ? object : retainByRoute(object);
 }
 
-void releaseSlowly(id object) {
-  const Route route = routeOf(object, Known::Release);
-  if (route == Route::Message)
-    send<void>(object, Known::Release);
-  else if (route == Route::Runtime && dropReference(object))
-    deallocate(object, classOf(object)->flags());
+[[gnu::noinline]] void releaseSlowly(id object) {
+  if (!countShared(object, [](auto old) { return old.canRelease() ? old.released() : old; }))
+    releaseByRoute(object);
 }
 
 } // namespace miniobjc
