@@ -24,7 +24,7 @@ struct CxxRuntime {
   bool isGnu() const { return unwindOffset == offsetof(ExceptionRecord, unwind); }
 };
 
-CxxRuntime observeThrow() {
+[[gnu::noinline]] CxxRuntime observeThrow() {
   try {
     throw 0;
   } catch (int &value) {
@@ -55,12 +55,6 @@ ExceptionRecord &ExceptionRecord::primary() {
     return *this;
   // The address of the value is in the record's first word, or in libc++abi the word before it.
   return reinterpret_cast<ExceptionRecord **>(this)[cxxRuntime().isGnu() ? 0 : -1][-1];
-}
-
-std::optional<id> objectIn(_Unwind_Exception *exception) {
-  ExceptionRecord *record = ExceptionRecord::of(exception);
-  const id *object = record ? record->valueAs<id>() : nullptr;
-  return object ? std::optional(*object) : std::nullopt;
 }
 
 std::optional<id> objectIn(const std::type_info &thrownType, void *thrown) {

@@ -4,6 +4,7 @@
 
 #include <objc/objc.h>
 
+#include <cstdint>
 #include <optional>
 #include <typeinfo>
 #include <unwind.h>
@@ -20,8 +21,11 @@ struct ExceptionRecord {
   const std::type_info *type;
   void *destructor, *unexpectedHandler, *terminateHandler, *older;
   int handlerCount; // negated while the exception is being thrown again
+  // These four belong to the personality of the frame that has the handler.
   int handlerSwitchValue;
-  void *actionRecord, *languageSpecificData, *catchTemp;
+  const char *clause;
+  void *languageSpecificData;
+  uintptr_t landingPad;
   void *caughtValue; // what __cxa_begin_catch returns
   _Unwind_Exception unwind;
 
@@ -39,7 +43,11 @@ struct ExceptionRecord {
 };
 
 // The object that an exception carries, which may be nil.
-std::optional<id> objectIn(_Unwind_Exception *exception);
+inline std::optional<id> objectIn(_Unwind_Exception *exception) {
+  ExceptionRecord *record = ExceptionRecord::of(exception);
+  const id *object = record ? record->valueAs<id>() : nullptr;
+  return object ? std::optional(*object) : std::nullopt;
+}
 // The same from the arguments of type_info::__do_catch.
 std::optional<id> objectIn(const std::type_info &thrownType, void *thrown);
 

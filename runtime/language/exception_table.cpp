@@ -160,6 +160,27 @@ private:
   uint8_t clauseEncoding_ = Omitted;
 };
 
+// A C++ exception has room for the handler that the search found, so it is chosen only once.
+CallSite::Landing findLanding(_Unwind_Action actions, _Unwind_Exception *exception,
+                              _Unwind_Context *context, const HandlerRules &rules) {
+  ExceptionRecord *record = ExceptionRecord::of(exception);
+  if (record && actions & _UA_HANDLER_FRAME)
+    return {record->landingPad, record->handlerSwitchValue, record->clause};
+  // A thread's exit has no search phase. It is offered to the clauses that name no class, since
+  // clang compiles @finally to one of those.
+  const CallSite::Landing landing = CallSite(context).choose([&](const char *clause) {
+    const bool offered =
+        actions & _UA_FORCE_UNWIND ? !clause : actions & (_UA_SEARCH_PHASE | _UA_HANDLER_FRAME);
+    return offered && rules.takes(clause, exception);
+  });
+  if (record && actions & _UA_SEARCH_PHASE) {
+    record->landingPad = landing.pad;
+    record->handlerSwitchValue = static_cast<int>(landing.selector);
+    record->clause = landing.clause;
+  }
+  return landing;
+}
+
 } // namespace
 
 bool namedClauseTakes(const char *clause, id object) {
@@ -170,13 +191,7 @@ _Unwind_Reason_Code unwindFrame(int version, _Unwind_Action actions, _Unwind_Exc
                                 _Unwind_Context *context, const HandlerRules &rules) {
   if (version != 1)
     return _URC_FATAL_PHASE1_ERROR;
-  // A thread's exit has no search phase. It is offered to the clauses that name no class, since
-  // clang compiles @finally to one of those.
-  const CallSite::Landing landing = CallSite(context).choose([&](const char *clause) {
-    const bool offered =
-        actions & _UA_FORCE_UNWIND ? !clause : actions & (_UA_SEARCH_PHASE | _UA_HANDLER_FRAME);
-    return offered && rules.takes(clause, exception);
-  });
+  const CallSite::Landing landing = findLanding(actions, exception, context, rules);
   if (actions & _UA_SEARCH_PHASE)
     return landing.selector ? _URC_HANDLER_FOUND : _URC_CONTINUE_UNWIND;
   if (!landing.pad)
