@@ -71,10 +71,20 @@ struct Hash {
   size_t operator()(const char *text) const { return (*this)(std::string_view(text)); }
 };
 
+// Keeps neighbouring objects in neighbouring entries. They tend to be used together, and each
+// stretch of a large table is a cache miss.
+struct NeighbourHash {
+  size_t operator()(const void *object) const {
+    const auto address = reinterpret_cast<uintptr_t>(object);
+    return mix(address / 128) + address / 16;
+  }
+};
+
 using String = std::basic_string<char, std::char_traits<char>, Allocator<char>>;
 template <class T> using Vector = std::vector<T, Allocator<T>>;
-template <class Key, class Value>
-using FlatMap = tsl::robin_map<Key, Value, Hash, std::equal_to<>, Allocator<std::pair<Key, Value>>>;
+template <class Key, class Value, class Hasher = Hash>
+using FlatMap =
+    tsl::robin_map<Key, Value, Hasher, std::equal_to<>, Allocator<std::pair<Key, Value>>>;
 template <class Key> using FlatSet = tsl::robin_set<Key, Hash, std::equal_to<>, Allocator<Key>>;
 
 // The result of a "copy" function: a list from malloc that ends in a zero item, or null if it is

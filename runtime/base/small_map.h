@@ -1,5 +1,5 @@
 // A map from non-null pointers that keeps its first entries in place. Most objects have one or two
-// weak references or associations, and a few have a million.
+// associations, and a few have a million.
 #pragma once
 
 #include "base/memory.h"

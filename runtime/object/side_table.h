@@ -45,7 +45,7 @@ template <class Entry, Rank rank, Isa::Flag flag> class SideTable {
       count.store(count.load(std::memory_order_relaxed) + change, std::memory_order_release);
     }
 
-    FlatMap<id, Entry> entries_;
+    FlatMap<id, Entry, NeighbourHash> entries_;
     std::array<std::atomic<uint32_t>, 32> filter_{};
   };
 

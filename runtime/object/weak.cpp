@@ -50,7 +50,7 @@ bool isForever(id object) {
 // These two need the lock of the object's stripe.
 void link(id *location, id object) {
   if (isReferent(object) && !isForever(object))
-    (*weakReferences)[object].findOrAdd(object).insert(location, {});
+    (*weakReferences)[object].findOrAdd(object).insert(location);
   write(location, object);
 }
 
@@ -156,7 +156,7 @@ void clearWeakReferences(id object) {
   {
     auto &stripe = (*weakReferences)[object];
     const Guard guard(stripe.lock);
-    stripe.take(object).forEach([object](id *location, Nothing) {
+    stripe.take(object).forEach([object](id *location) {
       if (read(location) == object)
         write(location, nullptr);
       else

@@ -1,15 +1,15 @@
 // Zeroing weak references.
 #pragma once
 
-#include "base/small_map.h"
 #include "object/pin.h"
 #include "object/side_table.h"
+#include "object/weak_locations.h"
 
 namespace miniobjc {
 
 // For each object, the locations that refer to it. A location that holds an object changes only
 // under the lock of that object's stripe.
-using WeakTable = SideTable<SmallMap<id *, Nothing>, Rank::WeakReferences, Isa::WeaklyReferenced>;
+using WeakTable = SideTable<WeakLocations, Rank::WeakReferences, Isa::WeaklyReferenced>;
 [[gnu::visibility("hidden")]] extern Immortal<WeakTable> weakReferences;
 
 // Stores nil in every weak reference to the object.
