@@ -51,8 +51,11 @@ bool vouchesForAllocation(Class cls) {
 }
 
 [[gnu::always_inline]] inline id callAllocInit(Class cls, const char *caller) {
-  if (cls->has(DefaultAlloc | DefaultInit)) [[likely]]
+  const ClassFlags flags = cls->flags();
+  if (flags.has(DefaultAlloc | DefaultInit)) [[likely]]
     return _objc_rootAllocWithZone(cls, nullptr);
+  if (flags.has(DefaultAlloc, /*butNot=*/Observed)) [[likely]]
+    return send(_objc_rootAllocWithZone(cls, nullptr), Known::Init);
   return allocThenInit(cls, caller);
 }
 
