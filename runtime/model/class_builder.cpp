@@ -37,7 +37,7 @@ void registerPair(Class cls) {
 }
 
 void copyMembersOf(Class original, Class copy) {
-  for (const Owned<objc_method> &method : original->record->methods.all())
+  for (const OwnedMethod &method : original->record->methods.all())
     if (!copy->record->methods.find(method->key()))
       defineMethod(copy, method->description.name, method->imp, method->description.types);
   for (const Owned<objc_property> &property : original->record->properties)

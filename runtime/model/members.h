@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/selector.h"
+#include "zone/heap.h"
 
 #include <objc/runtime.h>
 
@@ -44,18 +45,24 @@ Result callImp(IMP imp, id receiver, SEL selector, Arguments... arguments) {
                                                                        arguments...);
 }
 
+// Methods are most of a class's memory, and malloc would add half to each.
+struct FreeMethod {
+  void operator()(Method method) const { defaultHeap.deallocate(method); }
+};
+using OwnedMethod = std::unique_ptr<objc_method, FreeMethod>;
+
 // A class's own methods. A hidden method stands right after the one that hides it.
 class MethodList {
 public:
   Method find(const Selector *key) const;
-  void add(Owned<objc_method> method, Method hidden);
-  std::span<const Owned<objc_method>> all() const { return methods_; }
+  void add(OwnedMethod method, Method hidden);
+  std::span<const OwnedMethod> all() const { return methods_; }
 
 private:
   // Up to here a scan is as fast as an index, and much smaller.
   static constexpr size_t scanLimit = 32;
 
-  Vector<Owned<objc_method>> methods_;
+  Vector<OwnedMethod> methods_;
   Owned<FlatMap<const Selector *, Method>> index_;
 };
 

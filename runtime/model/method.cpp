@@ -12,22 +12,22 @@ Method MethodList::find(const Selector *key) const {
     const auto found = index_->find(key);
     return found == index_->end() ? nullptr : found->second;
   }
-  for (const Owned<objc_method> &method : methods_)
+  for (const OwnedMethod &method : methods_)
     if (method->key() == key)
       return method.get();
   return nullptr;
 }
 
-void MethodList::add(Owned<objc_method> method, Method hidden) {
+void MethodList::add(OwnedMethod method, Method hidden) {
   if (!index_ && methods_.size() == scanLimit) {
     index_.reset(make<FlatMap<const Selector *, Method>>());
-    for (const Owned<objc_method> &earlier : methods_)
+    for (const OwnedMethod &earlier : methods_)
       index_->emplace(earlier->key(), earlier.get());
   }
   if (index_)
     index_->insert_or_assign(method->key(), method.get());
   const auto place =
-      hidden ? std::ranges::find(methods_, hidden, &Owned<objc_method>::get) : methods_.end();
+      hidden ? std::ranges::find(methods_, hidden, &OwnedMethod::get) : methods_.end();
   methods_.insert(place, std::move(method));
 }
 
@@ -52,8 +52,9 @@ void publish(Method method, bool replaced) {
 }
 
 void addOwnMethod(Class cls, SEL selector, IMP imp, const char *types, Method hidden) {
-  auto *method = make<objc_method>(imp, objc_method_description{selector, types}, cls);
-  cls->record->methods.add(Owned<objc_method>(method), hidden);
+  auto *method = new (orOutOfMemory(defaultHeap.allocateSmall(sizeof(objc_method))))
+      objc_method{imp, {selector, types}, cls};
+  cls->record->methods.add(OwnedMethod(method), hidden);
   publish(method, hidden != nullptr);
 }
 

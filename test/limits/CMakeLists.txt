@@ -14,6 +14,9 @@ add_limits_test(out_of_memory)
 set_tests_properties(limits.out_of_memory PROPERTIES ENVIRONMENT OBJC_ZONE=system)
 
 add_limits_test(scale)
+# There, malloc's figures cover methods, caches and objects too.
+add_test(NAME limits.scale.system-zone COMMAND limits.scale)
+set_tests_properties(limits.scale.system-zone PROPERTIES ENVIRONMENT OBJC_ZONE=system)
 if(CMAKE_CROSSCOMPILING OR CMAKE_BUILD_TYPE STREQUAL "Debug")
   target_compile_definitions(limits.scale PRIVATE DIVISOR=20)
 endif()

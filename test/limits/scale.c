@@ -14,7 +14,7 @@
 
 __attribute__((weak)) size_t __sanitizer_get_current_allocated_bytes(void);
 
-/* The runtime's own records come from malloc, except for its method caches. */
+/* The runtime's own records come from malloc, except for its methods and their caches. */
 static long long bytes_in_use(void) {
   if (__sanitizer_get_current_allocated_bytes)
     return (long long)__sanitizer_get_current_allocated_bytes();

@@ -22,7 +22,7 @@ bool haveSameLayout(Class one, Class other) {
 
 // Backwards, so that a method still comes after any that it hides.
 void copyMethods(Class from, Class to) {
-  for (const Owned<objc_method> &method : from->record->methods.all() | std::views::reverse)
+  for (const OwnedMethod &method : from->record->methods.all() | std::views::reverse)
     defineMethod(to, method->description.name, method->imp, method->description.types);
 }
 
