@@ -27,6 +27,23 @@ CASE("nsobject/literal", "-length of a string literal") {
   TIMED { EXPECT([(id) @"too long for a tagged pointer" length] == 29); }
 }
 
+// For GNUstep's ABI, only a recent clang has direct methods.
+#if __clang_major__ >= 19
+@interface Direct : NSObject
++ (long)one __attribute__((objc_direct));
+@end
+
+@implementation Direct
++ (long)one {
+  return 1;
+}
+@end
+
+CASE("nsobject/direct", "call a direct class method") {
+  TIMED { EXPECT([Direct one] == 1); }
+}
+#endif
+
 @interface Resolver : NSObject
 @end
 
