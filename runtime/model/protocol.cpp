@@ -53,13 +53,12 @@ bool isOpen(Protocol *protocol, const char *function) {
 
 bool ProtocolRecord::openForDeclaration() {
   // Its properties stay, because a caller may hold one. Declarations have the same, and more.
-  if (std::exchange(isStandIn, false)) {
+  if (std::exchange(isStandIn, false))
     section(true, true).methods.clear();
-    return true;
-  }
+  // A declaration that has a property has its getter too.
   for (const auto &row : sections)
     for (const Section &each : row)
-      if (!each.methods.empty() || !each.properties.empty())
+      if (!each.methods.empty())
         return false;
   return included.empty();
 }
