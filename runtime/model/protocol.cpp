@@ -15,8 +15,9 @@ Protocol *findProtocol(const char *name) {
   return found == protocols->end() ? nullptr : found->second;
 }
 
-Protocol *makeProtocol(const char *name) {
-  return make<Protocol>(protocolClass, copyString(name), make<ProtocolRecord>());
+Protocol *makeProtocol(const char *name, void *place = nullptr) {
+  const Protocol protocol{protocolClass, copyString(name), make<ProtocolRecord>()};
+  return place ? new (place) Protocol(protocol) : make<Protocol>(protocol);
 }
 
 bool registerProtocol(Protocol *protocol) {
@@ -72,10 +73,10 @@ bool conformsOrInherits(Class cls, Protocol *protocol) {
   return cls;
 }
 
-Protocol *internProtocol(const char *name) {
+Protocol *internProtocol(const char *name, void *place) {
   Protocol *protocol = findProtocol(name);
   if (!protocol)
-    registerProtocol(protocol = makeProtocol(name));
+    registerProtocol(protocol = makeProtocol(name, place));
   return protocol;
 }
 

@@ -45,8 +45,8 @@ bool conformsOrInherits(Class cls, Protocol *protocol);
 
 // These need classesLock.
 
-// The registered protocol with this name, made empty if there is none.
-Protocol *internProtocol(const char *name);
+// The registered protocol with this name. If there is none, it is made empty, at `place` if given.
+Protocol *internProtocol(const char *name, void *place = nullptr);
 // Adds a protocol to a class's or a protocol's list, unless it is there.
 void listProtocol(Vector<Protocol *> &protocols, Protocol *protocol);
 // Searches the protocol and those it includes. Null if none has the method.

@@ -105,9 +105,13 @@ void lendToProtocols(const CategoryData &data) {
 void adoptProtocol(ProtocolData &data, bool hasOptionalMethods) {
   if (data.isa == protocolClass)
     return;
-  const Protocol *protocol = internProtocol(data.name);
   ProtocolListData *included = data.included;
-  if (ProtocolRecord &record = *protocol->record; record.openForDeclaration()) {
+  // Compiled code has the address of its own copy, so the first is the one that reflection returns.
+  const Protocol protocol = *internProtocol(data.name, &data);
+  memcpy(static_cast<void *>(&data), &protocol, sizeof protocol);
+  for (ProtocolData *each : itemsOf(included))
+    adoptProtocol(*each, hasOptionalMethods);
+  if (ProtocolRecord &record = *protocol.record; record.openForDeclaration()) {
     addProtocols(record.included, included);
     addRequirements(record.section(true, true), data.instanceMethods);
     addRequirements(record.section(true, false), data.classMethods);
@@ -116,9 +120,6 @@ void adoptProtocol(ProtocolData &data, bool hasOptionalMethods) {
       addRequirements(record.section(false, false), data.optionalClassMethods);
     }
   }
-  memcpy(static_cast<void *>(&data), protocol, sizeof(Protocol));
-  for (ProtocolData *each : itemsOf(included))
-    adoptProtocol(*each, hasOptionalMethods);
 }
 
 } // namespace miniobjc::gcc

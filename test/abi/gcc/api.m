@@ -12,6 +12,9 @@
 @protocol Empty
 @end
 
+@protocol Outer <Empty>
+@end
+
 @interface Object (Extra)
 - (int)extra;
 @end
@@ -67,6 +70,13 @@ TEST(a_literal_is_an_nxconstantstring_below_object) {
 }
 
 TEST(a_category_on_object_reaches_protocols) { CHECK_EQUAL([@protocol(Empty) extra], 5); }
+
+TEST(reflection_returns_the_first_modules_copy_of_a_protocol) {
+  CHECK(objc_getProtocol("Outer") == @protocol(Outer));
+  Protocol **included = protocol_copyProtocolList(@protocol(Outer), NULL);
+  CHECK(included[0] == @protocol(Empty));
+  free(included);
+}
 
 TEST(a_method_has_a_typed_selector_before_its_class_is_used) {
   SEL typed = sel_getTypedSelector("neverSent:");
