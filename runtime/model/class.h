@@ -139,6 +139,7 @@ enum class Initialization : uint32_t { NotStarted, Running, Finished };
 struct Conventions {
   bool conformanceIsInherited = false; // class_conformsToProtocol searches the superclasses
   bool ivarsGoByAddress = false;       // in object_getInstanceVariable and its setters
+  bool methodNamesHaveTypes = false;   // method_getName gives a compiled method's typed selector
   bool findingMethodsResolves = true;  // class_getInstanceMethod asks the resolver
   bool respondingResolves = true;      // so does class_respondsToSelector
   bool rootResolvesForClasses = true;  // its +resolveInstanceMethod: hears of class methods too

@@ -11,9 +11,10 @@ namespace {
 
 // The selector has the plain types, without the names of classes.
 void addMethods(Class cls, const MethodListData *list) {
+  const bool typed = list && conventionsOf(cls).methodNamesHaveTypes;
   for (; list; list = list->next)
     for (const MethodData &method : itemsAfter<MethodData>(list))
-      defineMethod(cls, method.selector->key, method.imp,
+      defineMethod(cls, typed ? method.selector : method.selector->key, method.imp,
                    method.selector->types ? method.selector->types : method.extendedTypes);
 }
 
@@ -102,6 +103,7 @@ void describeClass(Class cls) {
   if (!cls->superclass)
     pairOf(cls).conventions = {.conformanceIsInherited = true,
                                .ivarsGoByAddress = true,
+                               .methodNamesHaveTypes = true,
                                .findingMethodsResolves = false,
                                .respondingResolves = false,
                                .rootResolvesForClasses = false};

@@ -341,3 +341,9 @@ TEST(forwarding_hooks_are_asked_in_order_and_never_cached) {
   CHECK_EQUAL([plain original], 7);
   objc_release(plain);
 }
+
+TEST(the_name_of_a_compiled_method_carries_its_types) {
+  SEL name = method_getName(class_getInstanceMethod([Thing class], @selector(extra)));
+  CHECK(sel_isEqual(name, @selector(extra)));
+  CHECK_TEXT(sel_getType_np(name), "v16@0:8");
+}
