@@ -58,6 +58,9 @@ MINIOBJC_API BOOL class_registerAlias_np(Class cls, const char *alias);
 /* The class that has this name as an alias, or Nil. */
 MINIOBJC_API Class alias_getClass(const char *alias);
 
+/* Runs +initialize for the object's class, or for a class itself, unless that has been done. */
+MINIOBJC_API void objc_send_initialize(id object);
+
 /* The bits of a pointer that hold a tag. */
 #define OBJC_SMALL_OBJECT_MASK 7
 #define OBJC_SMALL_OBJECT_SHIFT 3

@@ -5,6 +5,8 @@
 #include <objc/objc.h>
 
 enum { OBJC_SYNC_SUCCESS = 0, OBJC_SYNC_NOT_OWNING_THREAD_ERROR = -1 };
+/* GCC's header has these too. Nothing returns them. */
+enum { OBJC_SYNC_TIMED_OUT = -2, OBJC_SYNC_NOT_INITIALIZED = -3 };
 
 /* Waits for the object's lock and takes it. Does nothing for nil. Returns OBJC_SYNC_SUCCESS. */
 MINIOBJC_API int objc_sync_enter(id object);

@@ -35,6 +35,24 @@
 #define OBJC_ARC_UNAVAILABLE
 #endif
 
+/* clang knows these in Objective-C. Headers that C shares with ARC code use them too. */
+#if !defined(__OBJC__) || !defined(__clang__)
+#ifndef __strong
+#define __strong
+#endif
+#ifndef __unsafe_unretained
+#define __unsafe_unretained
+#endif
+#ifndef __autoreleasing
+#define __autoreleasing
+#endif
+#endif
+
+/* Source for GCC tests this to choose between this API and the one from before GCC 4.6. */
+#if defined(__OBJC__) && !defined(__clang__)
+#define __GNU_LIBOBJC__ 20110608
+#endif
+
 #if defined(__OBJC__) && (defined(__clang__) || __GNUC__ >= 11)
 #define OBJC_ROOT_CLASS __attribute__((objc_root_class))
 #else

@@ -4,7 +4,7 @@
 using namespace miniobjc;
 
 // Direct class methods call this, having no message to set off +initialize.
-MINIOBJC_API void objc_send_initialize(id object) {
+void objc_send_initialize(id object) {
   if (Class cls = classOf(object))
     initialized(cls);
 }

@@ -5,9 +5,15 @@
 #import <objc/Protocol.h>
 #include <objc/hooks.h>
 #include <objc/objc-decls.h>
+#include <objc/objc-sync.h>
 #include <objc/thr.h>
 
 #include <stdlib.h>
+
+#if !defined(__clang__) && __GNU_LIBOBJC__ < 20110608
+#error Source would take these headers for those of GCC 4.5
+#endif
+_Static_assert(OBJC_SYNC_TIMED_OUT == -2 && OBJC_SYNC_NOT_INITIALIZED == -3, "as in GCC's header");
 
 @protocol Empty
 @end

@@ -140,6 +140,12 @@ TEST(a_tag_takes_one_class) {
   CHECK(!objc_registerSmallObjectClass_np([Derived class], 0x100000001));
 }
 
+TEST(a_class_can_be_initialized_with_no_message) {
+  objc_send_initialize(objc_getClass("Base"));
+  objc_send_initialize(objc_getClass("Base"));
+  CHECK_EQUAL(initializations, 1);
+}
+
 TEST(a_new_superclass_of_an_initialized_class_is_initialized) {
   Class cls = objc_allocateClassPair([NSObject class], "Moved", 0);
   objc_registerClassPair(cls);
