@@ -4,23 +4,18 @@
 #define MINIOBJC_OBJC_HOOKS_H
 
 #include <objc/objc-exception.h>
-#include <objc/slot.h>
-
-struct objc_category;
+#include <objc/runtime.h>
 
 /* Asked by objc_getClass for a class that is not registered. It returns the class, or Nil. */
 MINIOBJC_EXTERN Class (*_objc_lookup_class)(const char *name);
-/* Told of each class (with NULL) and each category as it is loaded, before its +load. */
-MINIOBJC_EXTERN void (*_objc_load_callback)(Class cls, struct objc_category *category);
 
 /* Asked in this order about a message that its receiver and the class's resolver have declined.
    Each may decline too, with nil or NULL, and no answer is cached.
 
-   The first returns another receiver, or the same one after adding the method. The second returns
-   the IMP to call; class_getMethodImplementation asks it with a nil receiver. The third returns a
-   slot that holds the IMP, and is asked only while the second has its initial value. */
+   The first returns another receiver, or the same one after adding the method. Next comes
+   __objc_msg_forward2 of <objc/message.h>. The last returns a slot that holds the IMP, and is asked
+   only while __objc_msg_forward2 has its initial value. */
 MINIOBJC_EXTERN id (*objc_proxy_lookup)(id receiver, SEL selector);
-MINIOBJC_EXTERN IMP (*__objc_msg_forward2)(id receiver, SEL selector);
 MINIOBJC_EXTERN struct objc_slot *(*__objc_msg_forward3)(id receiver, SEL selector);
 
 /* Asked before a weak load retains an object whose class counts references itself. It returns the

@@ -88,6 +88,13 @@ MINIOBJC_API id object_getPrototype_np(id object);
    free(). NULL if it has no signature, or its first parameter is not an object. */
 MINIOBJC_API char *block_copyIMPTypeEncoding_np(id block);
 
+/* ---- Exceptions ---- */
+
+/* Records whether Objective-C++ should match a clause against an object's class (1, the default) or
+   against the static type it was thrown with (0), and returns the previous choice. clang throws
+   every object as `id`, for which both choices use the object's class. */
+MINIOBJC_API int objc_set_apple_compatible_objcxx_exceptions(int enabled);
+
 /* ---- Counting, for the methods of a root class that has -_ARCCompliantRetainRelease. These never
    send -retain or -release. ---- */
 

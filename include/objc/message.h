@@ -87,4 +87,10 @@ MINIOBJC_CASTABLE(method_invoke_stret);
 MINIOBJC_API IMP objc_msg_lookup(id receiver, SEL selector);
 MINIOBJC_API IMP objc_msg_lookup_super(struct objc_super *target, SEL selector);
 
+/* If set, gives the IMP for a message that the receiver and its resolver have declined, or NULL.
+   class_getMethodImplementation asks with a nil receiver. <objc/hooks.h> has its companions. */
+MINIOBJC_EXTERN IMP (*__objc_msg_forward2)(id receiver, SEL selector);
+/* If set, gives the IMP for a message that __objc_msg_forward2 has declined, or NULL. */
+MINIOBJC_EXTERN IMP (*__objc_msg_forward)(SEL selector);
+
 #endif

@@ -47,9 +47,4 @@ MINIOBJC_EXTERN void (*_objc_unexpected_exception)(id exception);
    sends it -rethrow. */
 MINIOBJC_EXTERN Class (*_objc_class_for_boxing_foreign_exception)(int64_t exceptionClass);
 
-/* Records whether Objective-C++ should match a clause against an object's class (1, the default) or
-   against the static type it was thrown with (0), and returns the previous choice. clang throws
-   every object as `id`, for which both choices use the object's class. */
-MINIOBJC_API int objc_set_apple_compatible_objcxx_exceptions(int enabled);
-
 #endif

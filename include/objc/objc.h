@@ -48,9 +48,10 @@
 #endif
 #endif
 
-/* Source for GCC tests this to choose between this API and the one from before GCC 4.6. */
 #if defined(__OBJC__) && !defined(__clang__)
+/* Source for GCC tests this to choose between this API and the one from before GCC 4.6. */
 #define __GNU_LIBOBJC__ 20110608
+@class Protocol;
 #endif
 
 #if defined(__OBJC__) && (defined(__clang__) || __GNUC__ >= 11)

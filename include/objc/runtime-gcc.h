@@ -4,6 +4,8 @@
 
 #include <objc/objc.h>
 
+struct objc_category;
+
 /* The selector for a name and an encoding, both of which are copied. It equals every other selector
    of that name under sel_isEqual. NULL `types` give the plain selector. */
 MINIOBJC_API SEL sel_registerTypedName(const char *name, const char *types);
@@ -21,8 +23,8 @@ typedef Class (*objc_get_unknown_class_handler)(const char *name);
 MINIOBJC_API objc_get_unknown_class_handler
 objc_setGetUnknownClassHandler(objc_get_unknown_class_handler handler);
 
-/* If set, gives the IMP for a message that __objc_msg_forward2 has declined, or NULL. */
-MINIOBJC_EXTERN IMP (*__objc_msg_forward)(SEL selector);
+/* Told of each class (with NULL) and each category as it is loaded, before its +load. */
+MINIOBJC_EXTERN void (*_objc_load_callback)(Class cls, struct objc_category *category);
 
 /* malloc and its kin, but running out of memory aborts. objc_atomic_malloc is objc_malloc. */
 MINIOBJC_API void *objc_malloc(size_t size);

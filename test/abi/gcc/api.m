@@ -3,7 +3,7 @@
 
 #import <objc/NXConstStr.h>
 #import <objc/Protocol.h>
-#include <objc/hooks.h>
+#include <objc/message.h>
 #include <objc/objc-decls.h>
 #include <objc/objc-sync.h>
 #include <objc/thr.h>
@@ -117,6 +117,8 @@ static IMP forward_by_selector(SEL selector) { return selector ? MINIOBJC_IMP(on
 static IMP forward_by_receiver(id self, SEL selector) {
   return self == worker() && selector ? MINIOBJC_IMP(two) : NULL;
 }
+
+TEST(the_load_callback_needs_none_of_libobjc2s_headers) { CHECK(!_objc_load_callback); }
 
 TEST(the_newer_forwarding_hook_goes_first) {
   __objc_msg_forward = forward_by_selector;
