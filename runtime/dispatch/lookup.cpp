@@ -114,7 +114,8 @@ Method class_getInstanceMethod(Class cls, SEL selector) {
 }
 
 Method class_getClassMethod(Class cls, SEL selector) {
-  return cls ? class_getInstanceMethod(pairOf(cls).classSide.cls, selector) : nullptr;
+  // object_setClass may have given the class another's metaclass.
+  return class_getInstanceMethod(class_isMetaClass(cls) ? cls : classOf(asObject(cls)), selector);
 }
 
 IMP class_getMethodImplementation(Class cls, SEL selector) {

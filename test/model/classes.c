@@ -308,3 +308,18 @@ TEST(a_send_that_races_a_change_of_method_gets_the_old_or_the_new) {
   run_threads(2, swizzle_or_send);
   CHECK_EQUAL(SEND(long, mortal_class(), "number"), 1);
 }
+
+// Mocking libraries stub class methods in this way.
+TEST(a_class_has_the_methods_of_a_metaclass_that_it_is_given) {
+  Class real = objc_allocateClassPair(nsobject(), "Real", 0);
+  objc_registerClassPair(real);
+  Class mock = objc_allocateClassPair(real, "Mock", 0);
+  Class meta = object_getClass((id)mock);
+  class_addMethod(meta, NAMED("number"), MINIOBJC_IMP(one), "q@:");
+  objc_registerClassPair(mock);
+
+  Class own = object_setClass((id)real, meta);
+  CHECK(method_getImplementation(class_getClassMethod(real, NAMED("number"))) == MINIOBJC_IMP(one));
+  object_setClass((id)real, own);
+  CHECK(!class_getClassMethod(real, NAMED("number")));
+}
