@@ -70,7 +70,9 @@ void updateFlags(Class cls) {
   decide(HasDestructor, implements(cls, Known::CxxDestruct));
 
   const bool ready = old.has(Initialized);
-  const bool allocates = implements(meta, Known::Alloc) && !overrides(meta, allocationSelectors);
+  // A change to a metaclass that object_setClass has lent to the class does not lead here.
+  const bool allocates = meta == pair.classSide.cls && implements(meta, Known::Alloc) &&
+                         !overrides(meta, allocationSelectors);
   decide(DefaultAlloc, ready && allocates);
   decide(DefaultInit, ready && (allocates || implements(cls, Known::Init)) &&
                           !overrides(cls, setOf(Known::Init)));

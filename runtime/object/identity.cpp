@@ -1,6 +1,7 @@
 // An object's class: reading it, changing it, and the questions that depend on it.
 #include "dispatch/send.h"
 #include "model/observer.h"
+#include "model/overrides.h"
 #include "object/state.h"
 
 #include <miniobjc/isa.h>
@@ -41,9 +42,8 @@ bool isReallyPacked(id object, Isa isa) {
   return packedClasses->contains(isa.packedClass());
 }
 
-bool isKnownToBeRaw(Class cls) {
-  const ClassFlags flags = cls->flags();
-  return flags.has(ClassFlag::Realized) && !flags.has(ClassFlag::PackedIsa);
+bool hasPlainRawInstances(Class cls) {
+  return cls->flags().has(ClassFlag::Realized, /*butNot=*/ClassFlag::PackedIsa | ClassFlag::Meta);
 }
 
 // An object keeps the form of its isa, because that says where its count is.
@@ -65,6 +65,12 @@ bool isKnownToBeRaw(Class cls) {
   if (packs && !next.isPacked())
     admitRawInstance(cls);
   isaWord(object).store(next.word(), std::memory_order_release);
+  // A class that is given another metaclass may have another +alloc.
+  if (isClass && cls->has(ClassFlag::Meta) && !old.isPacked() && class_isMetaClass(old.cls())) {
+    auto *changed = reinterpret_cast<Class>(object);
+    const ClassGuard guard(changed);
+    updateFlags(instanceClassOf(changed));
+  }
   if (observer && isClass && !old.word()) [[unlikely]]
     observer->placed(object);
   return old.cls();
@@ -100,7 +106,7 @@ Class object_setClass(id object, Class cls) {
   if (!hasIsa(object))
     return classOf(object);
   const Isa old = isaOf(object);
-  if (old.isPacked() || observer || (hasIsa(asObject(cls)) && !isKnownToBeRaw(cls)))
+  if (old.isPacked() || observer || (hasIsa(asObject(cls)) && !hasPlainRawInstances(cls)))
     return changeClass(object, old, cls);
   isaWord(object).store(Isa::raw(cls).word(), std::memory_order_release);
   return old.cls();

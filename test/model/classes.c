@@ -318,7 +318,10 @@ TEST(a_class_has_the_methods_of_a_metaclass_that_it_is_given) {
   class_addMethod(meta, NAMED("number"), MINIOBJC_IMP(one), "q@:");
   objc_registerClassPair(mock);
 
+  objc_release(objc_alloc(real));
   Class own = object_setClass((id)real, meta);
+  class_addMethod(meta, NAMED("alloc"), MINIOBJC_IMP(two), "@@:");
+  CHECK(objc_alloc(real) == (id)2);
   CHECK(method_getImplementation(class_getClassMethod(real, NAMED("number"))) == MINIOBJC_IMP(one));
   object_setClass((id)real, own);
   CHECK(!class_getClassMethod(real, NAMED("number")));
