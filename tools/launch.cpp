@@ -56,15 +56,19 @@ void warnIfPrivileged(const char *program) {
   }
 }
 
+// A terminal signals its whole foreground group, but hangs up only on the leader of its session.
+bool hasReachedChild(const siginfo_t &received) {
+  return received.si_code == SI_KERNEL && received.si_signo != SIGALRM &&
+         (received.si_signo != SIGHUP || getsid(0) != getpid());
+}
+
 int waitAndForward(pid_t child, const sigset_t &signals) {
   for (;;) {
     siginfo_t received{};
     const int signal = sigwaitinfo(&signals, &received);
     if (int status = 0; signal == SIGCHLD && waitpid(child, &status, WNOHANG) == child)
       return status;
-    // What a terminal sends has reached the child too.
-    if (signal > 0 && signal != SIGCHLD && received.si_code != SI_KERNEL &&
-        received.si_pid != child)
+    if (signal > 0 && signal != SIGCHLD && !hasReachedChild(received) && received.si_pid != child)
       kill(child, signal);
   }
 }

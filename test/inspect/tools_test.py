@@ -2,6 +2,7 @@
 
 import json
 import os
+import pty
 import re
 import shlex
 import shutil
@@ -120,6 +121,21 @@ class Command(Case):
             process.terminate()
             self.assertIn("died by a signal", process.communicate()[1])
         self.assertEqual(process.returncode, -signal.SIGTERM)
+
+    def test_forwards_a_hangup_and_an_inherited_alarm(self) -> None:
+        for sent in (signal.SIGHUP, signal.SIGALRM):
+            process, terminal = pty.fork()
+            if not process:
+                signal.signal(sent, signal.SIG_DFL)
+                signal.alarm(1 if sent == signal.SIGALRM else 20)
+                os.execl(COMMAND, COMMAND, "heap", "sh", "-c",
+                         "echo ready; exec sleep 10")
+            with open(terminal, "rb", buffering=0) as screen:
+                if sent == signal.SIGHUP:
+                    screen.readline()
+                    screen.close()
+                status = os.waitpid(process, 0)[1]
+            self.assertEqual(os.waitstatus_to_exitcode(status), -sent)
 
     def test_names_what_is_wrong(self) -> None:
         for words, status, message in (
