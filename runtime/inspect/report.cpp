@@ -3,6 +3,7 @@
 #include "base/options.h"
 
 #include <array>
+#include <atomic>
 #include <bit>
 #include <cerrno>
 #include <cstdarg>
@@ -37,7 +38,8 @@ int openToAppend(const char *path) {
   return open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOCTTY, 0666);
 }
 
-void writeAll(int descriptor, std::string_view text) {
+// False, with errno set, if it fails.
+bool writeAll(int descriptor, std::string_view text) {
   while (!text.empty()) {
     if (const ssize_t written = write(descriptor, text.data(), text.size()); written > 0) {
       text.remove_prefix(written);
@@ -45,9 +47,17 @@ void writeAll(int descriptor, std::string_view text) {
       pollfd room{descriptor, POLLOUT, 0};
       poll(&room, 1, -1);
     } else if (errno != EINTR) {
-      return;
+      return false;
     }
   }
+  return true;
+}
+
+// A reader that has gone wants no more.
+void writeReport(int descriptor, std::string_view text) {
+  static constinit std::atomic<bool> warned = false;
+  if (!writeAll(descriptor, text) && errno != EPIPE && errno != EBADF && !warned.exchange(true))
+    warn("the report cannot be written: %s", strerror(errno));
 }
 
 // The length of the well-formed UTF-8 sequence that starts `text`, or 0.
@@ -132,10 +142,10 @@ void report(std::string_view text) {
   // It may also have closed our descriptor, and given the number to a file of its own.
   for (const int descriptor : {destination.descriptor, STDERR_FILENO, STDOUT_FILENO})
     if (identify(descriptor) == destination.identity)
-      return writeAll(descriptor, text);
+      return writeReport(descriptor, text);
   if (const int descriptor = destination.path ? openToAppend(destination.path) : -1;
       descriptor >= 0) {
-    writeAll(descriptor, text);
+    writeReport(descriptor, text);
     close(descriptor);
   }
 }

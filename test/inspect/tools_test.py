@@ -155,6 +155,12 @@ class Command(Case):
             self.assertIn(message, result.stderr)
             self.assertNotIn("never started", result.stderr)
 
+    def test_says_once_that_a_report_cannot_be_written(self) -> None:
+        result = run(COMMAND, "trace", "-o", "/dev/full", "./boy")
+        self.assertEqual(
+            result.stderr,
+            "objc: the report cannot be written: No space left on device\n")
+
     def test_help_has_every_option(self) -> None:
         text = run(COMMAND, "heap", "--help").stdout
         source = (SOURCE / "tools/main.cpp").read_text()
