@@ -7,6 +7,7 @@
 #include <bit>
 #include <cerrno>
 #include <cstdarg>
+#include <cstdio>
 #include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
@@ -147,6 +148,13 @@ void report(std::string_view text) {
       descriptor >= 0) {
     writeReport(descriptor, text);
     close(descriptor);
+  }
+}
+
+void flushOutputBeforeReport() {
+  if (identify(STDOUT_FILENO) == destination.identity && ftrylockfile(stdout) == 0) {
+    fflush(stdout);
+    funlockfile(stdout);
   }
 }
 

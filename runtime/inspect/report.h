@@ -17,6 +17,8 @@ String quoted(std::string_view name);
 void openReport();
 // Writes in one piece, so that threads and processes do not interleave.
 void report(std::string_view text);
+// For a report at exit, which comes before libc writes what is left of the program's output.
+void flushOutputBeforeReport();
 
 void tellCommand(Progress progress);
 

@@ -269,6 +269,7 @@ void complainOfMissingClass(const char *name) {
     const Census census = takeCensus();
     if (census.births() == tools.inheritedBirths)
       return;
+    flushOutputBeforeReport();
     report(describeCensus(census, *style));
     // The folded format has no place for a remark.
     if (const String note = placedObjectsNote(census);

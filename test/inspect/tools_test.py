@@ -95,6 +95,10 @@ class Command(Case):
         self.assertEqual(result.stderr, "")
         self.assertIn("heap of boy", result.stdout)
 
+    def test_a_heap_report_follows_the_programs_buffered_output(self) -> None:
+        result = scene("heap -o -", "correct")
+        self.assertTrue(result.stdout.startswith("77\nheap of scenes"))
+
     def test_reports_after_the_program_closes_standard_error(self) -> None:
         self.assertIn("Boy", scene("heap", "closes_stderr").stderr)
 
