@@ -13,6 +13,7 @@
 #include "model/class_table.h"
 #include "model/observer.h"
 #include "model/overrides.h"
+#include "object/alloc.h"
 #include "zone/recycler.h"
 
 #include <cerrno>
@@ -52,9 +53,12 @@ size_t headerDistanceOf(id object) {
   return isaOf(object).isPacked() ? 0 : headerOf(object).distance;
 }
 
-// An explicit zone may go on using the memory of a dead object.
+// Another zone may go on using the memory of a dead object.
 bool isHiddenFromMemcheck(id object) {
-  return tools.memcheck && !isaOf(object).isPacked() && !headerOf(object).fromExplicitZone;
+  if (!tools.memcheck || isaOf(object).isPacked())
+    return false;
+  const ZoneStamp *stamp = stampOf(object);
+  return !stamp || stamp->zone == miniobjc_zone_system();
 }
 
 [[gnu::noinline]] id born(id object, size_t size, const char *function) {

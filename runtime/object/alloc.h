@@ -1,6 +1,7 @@
 // How an object is born. alloc.cpp has the path from top to bottom.
 #pragma once
 
+#include "isa/header.h"
 #include "model/class.h"
 
 #include <miniobjc/zone.h>
@@ -12,6 +13,16 @@ struct ZoneStamp {
   miniobjc_zone *zone;
   size_t size;
 };
+
+inline char *blockOf(id object) {
+  return reinterpret_cast<char *>(object) -
+         (isaOf(object).isPacked() ? 0 : headerOf(object).distance);
+}
+
+inline const ZoneStamp *stampOf(id object) {
+  const bool stamped = !isaOf(object).isPacked() && headerOf(object).fromExplicitZone;
+  return stamped ? reinterpret_cast<ZoneStamp *>(blockOf(object)) : nullptr;
+}
 
 // An instance with no constructor run, since a copy would overwrite what that built; or null.
 id allocateForCopy(Class cls, size_t extraBytes, miniobjc_zone *zone);

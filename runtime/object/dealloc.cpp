@@ -9,16 +9,6 @@
 namespace miniobjc {
 namespace {
 
-char *blockOf(id object) {
-  return reinterpret_cast<char *>(object) -
-         (isaOf(object).isPacked() ? 0 : headerOf(object).distance);
-}
-
-const ZoneStamp *stampOf(id object) {
-  const bool stamped = !isaOf(object).isPacked() && headerOf(object).fromExplicitZone;
-  return stamped ? reinterpret_cast<ZoneStamp *>(blockOf(object)) : nullptr;
-}
-
 bool isAllocated(id object) {
   return hasIsa(object) && realized(classOf(object)) && isCounted(object);
 }

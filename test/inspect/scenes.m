@@ -82,7 +82,7 @@ static id single;
 @implementation Member
 @end
 
-static id kept[3];
+static id kept[4];
 
 static void cluster(void) { [[Cluster alloc] release]; }
 
@@ -246,6 +246,7 @@ static void correct(void) {
     }
   }
   kept[2] = [objc_allocateClassPair([Boy class], "Unregistered", 0) new];
+  kept[3] = class_createInstanceFromZone([Boy class], 0, miniobjc_zone_system());
   threads();
   odd_names();
   life();
