@@ -2,6 +2,9 @@
 // them.
 #pragma once
 
+#include <atomic>
+#include <cstdlib>
+
 extern "C" {
 [[gnu::weak, gnu::visibility("default")]] void __tsan_acquire(void *address);
 [[gnu::weak, gnu::visibility("default")]] void __tsan_release(void *address);
@@ -13,6 +16,14 @@ namespace miniobjc {
 
 // Whether a checker is present that sees only memory from malloc.
 bool memoryCheckerPresent();
+
+// If one is, runs a lambda at exit, once however often it is passed. A destructor would come after
+// the leak check of a shared libasan.
+template <class Lambda> void beforeLeakCheck(Lambda lambda) {
+  static constinit std::atomic<bool> passed = false;
+  if (!passed.load(std::memory_order_relaxed) && !passed.exchange(true) && memoryCheckerPresent())
+    atexit(lambda);
+}
 
 // AddressSanitizer moves local variables to a stack of its own.
 bool isOnSanitizersStack(void *address);

@@ -63,9 +63,24 @@ inline uint64_t mix(uint64_t value) {
   return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
 }
 
+// A pointer that owns nothing. It is stored negated, or a leak checker would take it for a use of
+// what it points into.
+template <class Pointer> class Unseen {
+public:
+  Unseen() = default;
+  Unseen(Pointer pointer) : negated_(-reinterpret_cast<uintptr_t>(pointer)) {}
+  Pointer get() const { return reinterpret_cast<Pointer>(-negated_); }
+  explicit operator bool() const { return negated_; }
+  bool operator==(const Unseen &) const = default;
+
+private:
+  uintptr_t negated_ = 0;
+};
+
 // std::hash leaves pointers as they are, and their low bits are all alike.
 struct Hash {
   size_t operator()(const void *pointer) const { return mix(reinterpret_cast<uintptr_t>(pointer)); }
+  template <class T> size_t operator()(Unseen<T> pointer) const { return (*this)(pointer.get()); }
   size_t operator()(std::string_view text) const { return std::hash<std::string_view>()(text); }
   // Or a lookup by C string would hash the address.
   size_t operator()(const char *text) const { return (*this)(std::string_view(text)); }
@@ -74,8 +89,8 @@ struct Hash {
 // Keeps neighbouring objects in neighbouring entries. They tend to be used together, and each
 // stretch of a large table is a cache miss.
 struct NeighbourHash {
-  size_t operator()(const void *object) const {
-    const auto address = reinterpret_cast<uintptr_t>(object);
+  template <class T> size_t operator()(Unseen<T> object) const {
+    const auto address = reinterpret_cast<uintptr_t>(object.get());
     return mix(address / 128) + address / 16;
   }
 };

@@ -30,6 +30,9 @@ public:
   }
   void reset() { free(std::exchange(*this, {}).base_); }
 
+  // A leak checker would take them for uses.
+  void wipePoppedItems() { std::fill(top_, limit_, Item{}); }
+
 private:
   Item *base_, *top_, *limit_;
 };

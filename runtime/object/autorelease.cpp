@@ -35,6 +35,7 @@ void grow() {
   if (!pools.serial)
     pools.serial = threads++ % serialCount + 1;
   exitHook.arm();
+  beforeLeakCheck([] { pools.objects.wipePoppedItems(); });
   pools.objects.grow();
 }
 

@@ -11,7 +11,7 @@ namespace {
 constexpr unsigned batch = (Isa::maxCount + 1) / 2;
 
 struct SideCounts {
-  FlatMap<id, size_t> counts;
+  FlatMap<Unseen<id>, size_t> counts;
 };
 MINIOBJC_GLOBAL Immortal<Striped<SideCounts, Rank::SideCounts>> sideCounts;
 
@@ -36,7 +36,7 @@ bool releaseBeyondWord(PackedState state, Isa old) {
   }
   auto &side = (*sideCounts)[state.object];
   const Guard guard(side.lock);
-  const auto entry = side.counts.find(state.object);
+  const auto entry = side.counts.find(Unseen(state.object));
   if (entry == side.counts.end())
     return false;
   const bool remains = entry->second > batch;
@@ -164,7 +164,7 @@ size_t referenceCount(id object) {
     return isa.count();
   auto &side = (*sideCounts)[object];
   const Guard guard(side.lock);
-  const auto entry = side.counts.find(object);
+  const auto entry = side.counts.find(Unseen(object));
   return isaOf(object).count() + (entry == side.counts.end() ? 0 : entry->second);
 }
 
@@ -175,7 +175,7 @@ bool isDeallocating(id object) {
 void discardSideCount(id object) {
   auto &side = (*sideCounts)[object];
   const Guard guard(side.lock);
-  side.counts.erase(object);
+  side.counts.erase(Unseen(object));
 }
 
 [[gnu::noinline]] id retainSlowly(id object) {

@@ -88,6 +88,7 @@ Entry *findEntry(id object) {
     return OBJC_SYNC_SUCCESS;
   if (entered.isFull()) {
     entriesExitHook.arm();
+    beforeLeakCheck([] { entered.wipePoppedItems(); });
     entered.grow();
   }
   const bool packed = hasIsa(object) && isaOf(object).isPacked();

@@ -13,7 +13,7 @@ template <class Entry, Rank rank, Isa::Flag flag> class SideTable {
   public:
     // These need the stripe's lock.
     Entry *find(id object) {
-      const auto found = entries_.find(object);
+      const auto found = entries_.find(Unseen(object));
       return found == entries_.end() ? nullptr : &found.value();
     }
     // The caller sets the flag.
@@ -26,7 +26,7 @@ template <class Entry, Rank rank, Isa::Flag flag> class SideTable {
       return place.value();
     }
     Entry take(id object) {
-      const auto found = entries_.find(object);
+      const auto found = entries_.find(Unseen(object));
       if (found == entries_.end())
         return {};
       Entry entry = std::move(found.value());
@@ -45,7 +45,7 @@ template <class Entry, Rank rank, Isa::Flag flag> class SideTable {
       count.store(count.load(std::memory_order_relaxed) + change, std::memory_order_release);
     }
 
-    FlatMap<id, Entry, NeighbourHash> entries_;
+    FlatMap<Unseen<id>, Entry, NeighbourHash> entries_;
     std::array<std::atomic<uint32_t>, 32> filter_{};
   };
 

@@ -18,7 +18,7 @@ public:
     if (replaceInPlace(nullptr, location))
       return;
     if (!rest_)
-      rest_.reset(make<FlatMap<id *, uint64_t>>());
+      rest_.reset(make<Stretches>());
     (*rest_)[stretchOf(location)] |= bitOf(location);
   }
 
@@ -33,24 +33,27 @@ public:
   bool empty() const { return !first_[0] && !first_[1] && (!rest_ || rest_->empty()); }
 
   template <class Visit> void forEach(Visit visit) const {
-    for (id *location : first_)
+    for (const Location location : first_)
       if (location)
-        visit(location);
+        visit(location.get());
     if (rest_)
       for (const auto &[stretch, words] : *rest_)
         for (uint64_t left = words; left; left &= left - 1)
-          visit(stretch + std::countr_zero(left));
+          visit(stretch.get() + std::countr_zero(left));
   }
 
 private:
+  using Location = Unseen<id *>;
+  using Stretches = FlatMap<Location, uint64_t>;
+
   static size_t indexOf(id *location) {
     return reinterpret_cast<uintptr_t>(location) / sizeof(id) % 64;
   }
   static uint64_t bitOf(id *location) { return uint64_t{1} << indexOf(location); }
-  static id *stretchOf(id *location) { return location - indexOf(location); }
+  static Location stretchOf(id *location) { return location - indexOf(location); }
 
-  bool replaceInPlace(id *old, id *next) {
-    for (id *&place : first_)
+  bool replaceInPlace(Location old, Location next) {
+    for (Location &place : first_)
       if (place == old) {
         place = next;
         return true;
@@ -58,8 +61,8 @@ private:
     return false;
   }
 
-  std::array<id *, 2> first_{};
-  Owned<FlatMap<id *, uint64_t>> rest_;
+  std::array<Location, 2> first_{};
+  Owned<Stretches> rest_;
 };
 
 } // namespace miniobjc

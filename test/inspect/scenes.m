@@ -225,6 +225,31 @@ static void leaks(void) {
     (void)[Boy new];
 }
 
+// Each of these is in the runtime's records, or has been.
+static void leak_known_objects(void) {
+  static id key;
+  kept[0] = [Boy new];
+  for (int i = 0; i < 3; ++i)
+    objc_storeWeak(&[Boy new]->name, kept[0]);
+  Boy *narcissus = [Boy new], *popular = [Boy new];
+  objc_storeWeak(&narcissus->name, narcissus);
+  for (int i = 0; i < 100; ++i)
+    [popular retain];
+  objc_setAssociatedObject([Boy new], &key, kept[0], OBJC_ASSOCIATION_RETAIN);
+  @synchronized([Boy new]) {
+  }
+  @autoreleasepool {
+    [[[Boy new] autorelease] retain];
+  }
+}
+
+static void leaks_known_objects(void) {
+  leak_known_objects();
+  // A checker also searches what calls have left on the stack.
+  const size_t size = 1 << 16;
+  explicit_bzero(__builtin_alloca(size), size);
+}
+
 // Leaves objects, classes and table entries that are all still in use.
 static void correct(void) {
   static id weak;
@@ -290,6 +315,7 @@ int main(int count, char **arguments) {
                 SCENE(dead_ivar),
                 SCENE(dead_block),
                 SCENE(leaks),
+                SCENE(leaks_known_objects),
                 SCENE(correct),
                 SCENE(empty),
                 SCENE(debugged)};

@@ -387,6 +387,13 @@ class Checkers(Case):
         self.assertIn("Direct leak", run("./scenes-asan", "leaks").stderr)
         self.assertIn("definitely lost", memcheck("leaks").stderr)
 
+    def test_the_runtimes_records_hide_no_leak(self) -> None:
+        self.assertIn("leaked in 8 allocation",
+                      run("./scenes-asan", "leaks_known_objects").stderr)
+        report = memcheck("leaks_known_objects").stderr
+        blocks = re.findall(r"(\d+) blocks are definitely lost", report)
+        self.assertEqual(sum(map(int, blocks)), 8)
+
     def test_neither_reports_a_correct_program(self) -> None:
         for name in ("empty", "correct"):
             for result in (run("./scenes-asan", name), memcheck(name)):
