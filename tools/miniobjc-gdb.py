@@ -8,6 +8,7 @@ the runtime.
 # mypy has stubs for gdb on some systems only.
 # mypy: warn-unused-ignores=False
 
+import json
 import re
 import struct
 from typing import Callable, Iterator, NamedTuple, Optional
@@ -46,6 +47,13 @@ class Layout(NamedTuple):
     ivar_offset: int
     ivar_size: int
     selector_name: int
+
+
+class Ivar(NamedTuple):
+    name: str
+    types: str
+    offset: int
+    size: int
 
 
 def read(address: int, size: int) -> bytes:
@@ -116,6 +124,8 @@ class Runtime:
     def show_class(self, cls: int) -> str:
         if not cls:
             return "Nil"
+        if cls & self.packed_bit:
+            cls &= self.class_mask
         return self.name(cls) + (" (metaclass)" if self.is_meta(cls) else "")
 
     def show_selector(self, selector: int) -> str:
@@ -131,7 +141,7 @@ class Runtime:
             # clang packs seven bits a character from the top, over a length.
             codes = (pointer >> 57 - 7 * index & 0x7F
                      for index in range(min(pointer >> 3 & 0xF, 8)))
-            value = '@"' + "".join(map(chr, codes)) + '"'
+            value = "@" + json.dumps("".join(map(chr, codes)))
         return f"<{self.name(cls) if cls else 'no class'}: tag {tag}, {value}>"
 
     def show_object(self, pointer: int) -> str:
@@ -160,7 +170,7 @@ class Runtime:
         return f"{isa:#018x} packed: " + ", ".join(facts)
 
     def show_value(self, address: int, size: int, types: str) -> str:
-        code = types[:1]
+        code = types.lstrip("rA")[:1]  # const, _Atomic
         show = {"@": Runtime.show_object, "#": Runtime.show_class,
                 ":": Runtime.show_selector}.get(code)
         if show:
@@ -172,16 +182,29 @@ class Runtime:
         shown = read(address, min(size, MOST_BYTES_SHOWN)).hex(" ")
         return f"bytes {shown}" + (" ..." if size > MOST_BYTES_SHOWN else "")
 
-    def show_ivars(self, pointer: int, cls: int) -> Iterator[str]:
-        ends = self.pair(cls) + self.at.pair_ivars
-        for place in range(number(ends), number(ends + WORD), WORD):
-            ivar = number(place)
-            if offset := number(ivar + self.at.ivar_offset, 4):
-                value = self.show_value(
-                    pointer + offset, number(ivar + self.at.ivar_size, 4),
-                    text(number(ivar + self.at.ivar_types)))
-                name = text(number(ivar + self.at.ivar_name))
-                yield f"  {f'+{offset}':<5} {name} = {value}"
+    def ivars(self, cls: int) -> Iterator[Ivar]:
+        for part in reversed(list(self.lineage(cls))):
+            ends = self.pair(part) + self.at.pair_ivars
+            for place in range(number(ends), number(ends + WORD), WORD):
+                ivar = number(place)
+                if offset := number(ivar + self.at.ivar_offset, 4):
+                    yield Ivar(text(number(ivar + self.at.ivar_name)),
+                               text(number(ivar + self.at.ivar_types)), offset,
+                               number(ivar + self.at.ivar_size, 4))
+
+    def show_ivars(self, pointer: int) -> Iterator[tuple[int, str]]:
+        ivars = list(self.ivars(self.class_of(pointer)))
+        for ivar in ivars:
+            # clang may give a bit-field the encoding of its whole type.
+            shares = any(0 <= other.offset - ivar.offset < ivar.size
+                         for other in ivars if other != ivar and other.size)
+            value = self.show_value(pointer + ivar.offset, ivar.size,
+                                    "" if shares else ivar.types)
+            yield ivar.offset, f"{ivar.name} = {value}"
+
+    def show_contents(self, pointer: int) -> str:
+        ivars = ", ".join(shown for _, shown in self.show_ivars(pointer))
+        return f"{self.show_object(pointer)} {{{ivars}}}"
 
     def describe(self, pointer: int) -> Iterator[str]:
         yield self.show_object(pointer)
@@ -196,8 +219,8 @@ class Runtime:
         used = number(self.pair(cls) + self.at.pair_used_size, 4)
         yield f"  size  {used} used, {-(-used // WORD) * WORD} instance size"
         yield "  isa   " + self.show_isa(number(pointer))
-        for part in reversed(lineage):
-            yield from self.show_ivars(pointer, part)
+        for offset, shown in self.show_ivars(pointer):
+            yield f"  {f'+{offset}':<5} {shown}"
 
 
 Show = Callable[[Runtime, int], str]
@@ -224,13 +247,28 @@ def starts_with_isa(target: gdb.Type) -> bool:
     while target.code == gdb.TYPE_CODE_STRUCT and target.fields():
         first = target.fields()[0]
         if not first.is_base_class and not re.fullmatch("_?", first.name or ""):
-            return bool(first.name == "isa")
+            code = first.type.strip_typedefs().code
+            return bool(first.name == "isa" and code == gdb.TYPE_CODE_PTR)
         target = first.type.strip_typedefs()
-    return target.tag in ("objc_object", "NSObject")
+    return target.tag in ("objc_object", "NSObject", "Protocol")
+
+
+def has_ivars_at_isa(kind: gdb.Type) -> bool:
+    """clang's debug information puts every ivar at offset 0."""
+    if kind.code != gdb.TYPE_CODE_STRUCT or not starts_with_isa(kind):
+        return False
+    fields = kind.fields()
+    if any(getattr(each, "bitpos", None) == 0 and not each.is_base_class
+           for each in fields[1:]):
+        return True
+    return bool(fields) and has_ivars_at_isa(fields[0].type.strip_typedefs())
 
 
 def find_printer(value: gdb.Value) -> Optional[Printer]:
     kind = value.type.strip_typedefs()
+    if ((kind.tag == "objc_object" or has_ivars_at_isa(kind))
+            and value.address is not None):
+        return Printer(Runtime.show_contents, int(value.address))
     if kind.code != gdb.TYPE_CODE_PTR or value.is_optimized_out:
         return None
     target = kind.target().strip_typedefs()

@@ -38,6 +38,7 @@
 @end
 
 @interface Loose : NSObject {
+@public
   char first;
   double second;
   char third;
@@ -285,6 +286,8 @@ static void debugged(void) {
   boy->name = @"Tom";
   boy->height = 1.5;
   boy->age = 12;
+  Loose *loose = [Loose new];
+  loose->off = 1;
   stop_here([boy retain], boy -> name, [Boy class], object_getClass([Boy class]), @selector(wave),
             nil);
   [boy wave];

@@ -337,13 +337,16 @@ class Debugger(Case):
     def test_prints_and_describes_objects(self) -> None:
         output = debug("./scenes debugged", "break stop_here", "run",
                        "objc-describe boy", "print (id)cls", "print (id)64",
-                       "objc-describe 64")
+                       "objc-describe 64", "print *boy", "up",
+                       "objc-describe loose")
         for pattern in (
                 r"boy=<Boy: 0x\w+>", r'text=<.*tag 4, @"Tom">', r"cls=Boy,",
                 r"meta=Boy \(metaclass\)", r"selector=@selector\(wave\)",
                 "none=nil", "class Boy : NSObject", "packed: count 2, ",
                 r"\+16 +height = 1.5", r"\+32 +age = 12",
-                r"= <class Boy: 0x", "= 0x40\n", "0x40 is not an object"):
+                r"= <class Boy: 0x", "= 0x40\n", "0x40 is not an object",
+                r"= <Boy: 0x\w+> \{name = .*, height = 1.5, .* age = 12\}",
+                " on = bytes 02", " off = bytes 02"):
             self.assertRegex(output, pattern)
 
     def test_backtraces_pass_through_a_send(self) -> None:
