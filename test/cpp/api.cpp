@@ -209,6 +209,9 @@ struct Node {
 struct Flags {
   unsigned first : 1, second : 1;
 };
+struct Tally {
+  std::atomic<int> count;
+};
 struct Huge {
   int values[1000];
 };
@@ -235,6 +238,7 @@ TEST(encodings_are_derived) {
   CHECK_ENCODING("{Packed}", Packed);
   CHECK_ENCODING("{Flags}", Flags);
   CHECK_ENCODING("{Huge}", Huge);
+  CHECK_ENCODING("{Tally}", Tally);
   CHECK_ENCODING("{Guarded}", Guarded);
   CHECK_ENCODING("(Mixed)", Mixed);
 }

@@ -84,7 +84,7 @@ template <class T, size_t least, size_t most> constexpr size_t countMembers() {
 
 template <class T> std::string recordEncoding() {
   if constexpr (std::is_class_v<T> && std::is_aggregate_v<T> && std::is_trivially_copyable_v<T> &&
-                std::is_default_constructible_v<T>) {
+                std::is_default_constructible_v<T> && std::is_copy_constructible_v<T>) {
     constexpr size_t count = countMembers<T, 0, std::min<size_t>(sizeof(T), 256)>();
     Members members;
     visitMembers<T>(members, std::make_index_sequence<count>());
