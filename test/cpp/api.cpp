@@ -198,6 +198,25 @@ TEST(strong_results_follow_the_naming_convention) {
   CHECK_EQUAL(countOf(failing), 1);
 }
 
+TEST(a_body_may_return_a_strong_reference_or_a_weak) {
+  ClassBuilder builder("Child");
+  auto toy = builder.ivar<Strong>("toy");
+  auto parent = builder.ivar<Weak>("parent");
+  builder.method("setToy:", [toy](id self, Strong &&value) { toy(self) = std::move(value); });
+  builder.method("toy", [toy](id self) -> const Strong & { return toy(self); });
+  builder.method("parent", [parent](id self) { return parent(self); });
+  const Strong child = make(builder.finish()), value = make(root());
+  {
+    const AutoreleasePool pool;
+    CHECK(!send<Strong>(child, "parent"_sel));
+    parent(child) = value;
+    send(child, "setToy:"_sel, value);
+    CHECK(send<Strong>(child, "toy"_sel) == value);
+    CHECK(send<id>(child, "parent"_sel) == value.get());
+  }
+  CHECK_EQUAL(countOf(value), 2);
+}
+
 // ---- Encodings
 
 enum class Level : short { Low };

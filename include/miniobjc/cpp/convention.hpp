@@ -14,7 +14,9 @@ constexpr bool isOneOf = std::disjunction_v<std::is_same<T, Candidates>...>;
 
 // ---- Objects travel as bare addresses, whatever owns them at either end.
 
-template <class T> constexpr bool isStrong = isOneOf<T, Strong, const Strong &>;
+template <class T>
+constexpr bool isStrong = isOneOf<T, Strong, const Strong, const Strong &, Strong &&>;
+template <class T> constexpr bool isWeak = isOneOf<T, Weak, const Weak, const Weak &, Weak &&>;
 
 // Whether a result of this type owns its object, and so follows the naming convention.
 template <class T>
@@ -37,6 +39,7 @@ template <class T> MINIOBJC_EDGE decltype(auto) toWire(std::remove_reference_t<T
 }
 
 template <class T> MINIOBJC_EDGE decltype(auto) fromWire(ArgumentOnWire<T> &argument) {
+  static_assert(!std::is_same_v<T, Weak>, "take a Strong or an id, not a Weak");
   if constexpr (isStrong<T>)
     return Strong::adopt(retain(argument));
   else

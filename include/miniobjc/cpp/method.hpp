@@ -2,7 +2,7 @@
 //
 // A body takes self, as an id or a Class, and then the method's arguments. It is kept, with all it
 // captures, for the life of the process. A Strong stands for an id, and as a result follows ARC's
-// naming convention.
+// naming convention. A Weak result is locked.
 #ifndef MINIOBJC_CPP_METHOD_HPP
 #define MINIOBJC_CPP_METHOD_HPP
 
@@ -51,8 +51,9 @@ template <class Body, class = decltype(std::function(std::declval<Body>()))> str
   static_assert(!sizeof(Body), "the body of a method takes self first, as an id or a Class");
 };
 
-template <class Body, class R, class Self, class... Parameters>
-struct MethodOf<Body, std::function<R(Self, Parameters...)>> {
+template <class Body, class Returned, class Self, class... Parameters>
+struct MethodOf<Body, std::function<Returned(Self, Parameters...)>> {
+  using R = std::conditional_t<isStrong<Returned> || isWeak<Returned>, Strong, Returned>;
   using Result = ResultOnWire<R>;
   static constexpr size_t arity = sizeof...(Parameters);
 
@@ -86,13 +87,20 @@ private:
     return call<family>(*closure, self, arguments...);
   }
 
+  template <class Object> MINIOBJC_EDGE static Strong own(Object &&object) {
+    if constexpr (isWeak<Returned>)
+      return object.lock();
+    else
+      return Strong(std::forward<Object>(object));
+  }
+
   template <Family family>
   MINIOBJC_EDGE static Result call(Closure<Body> &closure, void *self,
                                    ArgumentOnWire<Parameters> &...arguments) {
     if constexpr (ownsResult<R>) {
       const Strong consumed = Strong::adopt(family == Family::Init ? self : nullptr);
       void *result =
-          Strong(closure.body(MINIOBJC_BRIDGE(Self, self), fromWire<Parameters>(arguments)...))
+          own(closure.body(MINIOBJC_BRIDGE(Self, self), fromWire<Parameters>(arguments)...))
               .detach();
       return family == Family::Other ? giveResult(result) : result;
     } else {

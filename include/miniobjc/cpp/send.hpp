@@ -30,6 +30,8 @@ template <class R> MINIOBJC_EDGE R adopt(void *object) {
 
 template <class Signature> struct Call;
 template <class R, class... Parameters> struct Call<R(Parameters...)> {
+  static_assert(std::is_same_v<R, Strong> || !(isStrong<R> || isWeak<R>),
+                "receive an object as a plain Strong or an id");
   using Result = ResultOnWire<R>;
 
   // Calls `function`, whose first argument, `target`, is `receiver` or leads to it.
