@@ -30,6 +30,16 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 add_compile_options(-Wall -Wextra)
 # A parent project that names no build type still gets an optimised runtime.
 add_compile_options("$<$<CONFIG:>:-O3;-DNDEBUG>")
+# Some of a parent's settings would break it: files find each other by name, an archive's members
+# are linked one by one, and an Objective-C exception is a C++ exception.
+foreach(configuration ${CMAKE_BUILD_TYPE} ${CMAKE_CONFIGURATION_TYPES})
+  string(TOUPPER ${configuration} configuration)
+  set(CMAKE_${configuration}_POSTFIX "")
+endforeach()
+set(CMAKE_UNITY_BUILD OFF)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fexceptions;-frtti;-fvisibility=default>")
+endif()
 
 include(cmake/ObjectiveCRunPaths.cmake)
 include(cmake/Runtime.cmake)

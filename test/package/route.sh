@@ -104,10 +104,13 @@ fetched)
   git init --quiet --initial-branch=main
   git add .
   git commit --quiet --no-gpg-sign --no-verify --message=Snapshot
-  # A debug build is the quickest to compile.
+  # A debug build is the quickest to compile. The rest are settings that must not break miniobjc.
   build_consumer -DREPOSITORY="file://$scratch/repository" -DCMAKE_BUILD_TYPE=Debug \
     -DCMAKE_{C,CXX}_FLAGS_DEBUG= -DMINIOBJC_MIMALLOC=OFF -DMINIOBJC_UNITY=ON --no-warn-unused-cli \
-    -DCMAKE_DISABLE_FIND_PACKAGE_{GTest,mimalloc}=ON
+    -DCMAKE_DISABLE_FIND_PACKAGE_{GTest,mimalloc}=ON -DCMAKE_DEBUG_POSTFIX=d -DCMAKE_UNITY_BUILD=ON \
+    -DCMAKE_CXX_FLAGS='-fno-exceptions -fno-rtti -fvisibility=hidden'
+  output=$(consumer/build/_deps/miniobjc-build/bin/miniobjc run consumer/build/size 2>&1)
+  [[ $output == 'NSObject has 8 bytes' ]] || fail "the command printed: $output"
   ;;
 *) fail "there is no such route" ;;
 esac
