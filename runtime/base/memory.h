@@ -114,6 +114,16 @@ template <class T, class Range> T *copyList(const Range &items, unsigned *count)
   return list;
 }
 
+// For a loop from the last item to the first. clang before 16 cannot compile libstdc++'s views.
+template <class Items> auto backwards(const Items &items) {
+  struct Range {
+    decltype(std::rbegin(items)) first, last;
+    auto begin() const { return first; }
+    auto end() const { return last; }
+  };
+  return Range{std::rbegin(items), std::rend(items)};
+}
+
 // A global that is never destroyed, because other threads and destructors use the runtime during
 // exit. Define one as `MINIOBJC_GLOBAL Immortal<T> name`: it is then built before start-up runs.
 template <class T> class Immortal {

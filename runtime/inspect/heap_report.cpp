@@ -4,7 +4,6 @@
 
 #include <cerrno>
 #include <cinttypes>
-#include <ranges>
 #include <unistd.h>
 
 namespace miniobjc {
@@ -97,7 +96,7 @@ String json(const Census &census) {
     text += "{\"class\":" + quoted(site.tally->name) + member("live_objects", site.liveObjects) +
             member("live_bytes", site.liveBytes) + member("total_objects", site.totalObjects) +
             member("total_bytes", site.totalBytes) + ",\"frames\":[";
-    for (const uintptr_t address : site.stack | std::views::reverse) {
+    for (const uintptr_t address : backwards(site.stack)) {
       separate(text);
       text += quoted(symbols.nameOf(address));
     }
@@ -120,7 +119,7 @@ String folded(const Census &census, uint64_t Site::*weight) {
     if (!(site.*weight))
       continue;
     String line;
-    for (const uintptr_t address : site.stack | std::views::reverse)
+    for (const uintptr_t address : backwards(site.stack))
       line += foldedFrame(symbols.nameOf(address)) + ';';
     lines.emplace_back(line + foldedFrame(printable(site.tally->name)), site.*weight);
   }

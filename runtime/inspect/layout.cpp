@@ -8,7 +8,6 @@
 
 #include <bit>
 #include <numeric>
-#include <ranges>
 
 namespace miniobjc {
 namespace {
@@ -112,7 +111,7 @@ size_t endAfter(size_t start, const Vector<Field> &fields) {
 // At each step: the field that needs the least padding, and of those the most aligned.
 Vector<Field> packed(size_t start, const Vector<Field> &fields) {
   std::array<Vector<const Field *>, 32> byAlignment;
-  for (const Field &field : fields | std::views::reverse)
+  for (const Field &field : backwards(fields))
     byAlignment[std::countr_zero(field.alignment)].push_back(&field);
   Vector<Field> order;
   while (order.size() < fields.size()) {

@@ -17,7 +17,6 @@
 #include "zone/recycler.h"
 
 #include <cerrno>
-#include <ranges>
 
 namespace miniobjc {
 namespace {
@@ -219,9 +218,8 @@ void chooseTrace() {
   trace->allocations = chosen ? chosen != "no" : names != nullptr;
   trace->messages = chosen == "messages" || chosen == "all";
   trace->counting = chosen == "counts" || chosen == "all";
-  if (names && trace->allocations)
-    for (const auto name : std::string_view(names) | std::views::split(','))
-      trace->classNames.emplace_back(name.begin(), name.end());
+  while (trace->allocations && names && *(names += strspn(names, ",")))
+    names += trace->classNames.emplace_back(names, strcspn(names, ",")).size();
 }
 
 void chooseCensus() {

@@ -9,8 +9,6 @@
 
 #include <objc/objc-sync.h>
 
-#include <ranges>
-
 namespace miniobjc {
 namespace {
 
@@ -77,7 +75,7 @@ void unlock(Entry entry) {
 }
 
 Entry *findEntry(id object) {
-  for (Entry &entry : entered.items() | std::views::reverse)
+  for (Entry &entry : backwards(entered.items()))
     if (entry.object == object)
       return &entry;
   return nullptr;

@@ -202,10 +202,11 @@ class Trace(Case):
              "class_createInstance"])
 
     def test_filters_by_class(self) -> None:
-        result = scene("trace --class Single --class Gril", "paths")
+        result = scene("trace --class Single, --class Gril", "paths")
         self.assertEqual(re.findall(r"(?m)^alloc (\w+)", result.stderr),
                          ["Single", "Single"])
-        self.assertIn("no class named Gril", result.stderr)
+        self.assertEqual(re.findall("no class named (.*)", result.stderr),
+                         ["Gril"])
 
     def test_shows_every_message_retain_and_release(self) -> None:
         result = scene("trace --messages --retains", "life")
