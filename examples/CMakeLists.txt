@@ -51,9 +51,9 @@ if(NOT CMAKE_CROSSCOMPILING AND NOT CMAKE_C_FLAGS MATCHES sanitize)
   target_link_libraries(workload PRIVATE miniobjc::miniobjc)
   target_link_libraries(count-allocs PRIVATE miniobjc::miniobjc)
 
-  expect(count-allocs COMMAND env LD_PRELOAD=$<TARGET_FILE:count-allocs> $<TARGET_FILE:workload>
+  expect(count-allocs COMMAND env LD_PRELOAD=./libcount-allocs.so ./workload
     PRINTS "called 100000 times")
-  set(bump LD_PRELOAD=$<TARGET_FILE:bump-malloc> $<TARGET_FILE:workload>)
+  set(bump LD_PRELOAD=./libbump-malloc.so ./workload)
   expect(bump-malloc COMMAND env OBJC_ZONE=system ${bump} PRINTS "served 20[0-9][0-9][0-9][0-9] b")
   if(MINIOBJC_MIMALLOC)
     expect(bump-malloc.default-zone COMMAND env -u OBJC_ZONE ${bump}

@@ -3,9 +3,11 @@
 #
 #   debian_binary.sh LIBDIR/miniobjc
 set -eu
-dropin=$(realpath "$1")
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
+# LD_PRELOAD cannot hold a path with a space.
+dropin=$scratch/miniobjc
+ln -s "$(realpath "$1")" "$dropin"
 tar -cf "$scratch/example.tar" -C "$(dirname "$0")" debian_binary.sh
 
 echo "The runtimes that load:"
