@@ -36,7 +36,7 @@ target_compile_options(miniobjc_layers PRIVATE
   $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-error=deprecated-declarations>)
 # Parsing these takes almost half of a build. A compiler cache does better, and cannot work with it.
 if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  foreach(header algorithm atomic memory mutex optional ranges span string tsl/robin_map.h vector)
+  foreach(header algorithm atomic memory mutex optional span string tsl/robin_map.h vector)
     target_precompile_headers(miniobjc_layers PRIVATE $<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>)
   endforeach()
 endif()

@@ -104,6 +104,10 @@ fetched)
   git init --quiet --initial-branch=main
   git add .
   git commit --quiet --no-gpg-sign --no-verify --message=Snapshot
+  # Nothing else builds the runtime with the oldest clang.
+  if command -v clang++-14 >/dev/null; then
+    export CC=clang-14 CXX=clang++-14
+  fi
   # A debug build is the quickest to compile. The rest are settings that must not break miniobjc.
   build_consumer -DREPOSITORY="file://$scratch/repository" -DCMAKE_BUILD_TYPE=Debug \
     -DCMAKE_{C,CXX}_FLAGS_DEBUG= -DMINIOBJC_MIMALLOC=OFF -DMINIOBJC_UNITY=ON --no-warn-unused-cli \

@@ -5,8 +5,6 @@
 
 #include <objc/developer.h>
 
-#include <ranges>
-
 namespace miniobjc::gnustep {
 namespace {
 
@@ -22,7 +20,7 @@ bool haveSameLayout(Class one, Class other) {
 
 // Backwards, so that a method still comes after any that it hides.
 void copyMethods(Class from, Class to) {
-  for (const OwnedMethod &method : from->record->methods.all() | std::views::reverse)
+  for (const OwnedMethod &method : backwards(from->record->methods.all()))
     defineMethod(to, method->description.name, method->imp, method->description.types);
 }
 
