@@ -2,11 +2,14 @@
 # linking.sh CLANG_VERSION LIBDIR: a Foundation's NSObject wins in every link order and under preload,
 # and the built-in one links without it.
 set -euo pipefail
-version=$1 lib=$2 here=$(dirname "$(realpath "$0")")
+version=$1 here=$(dirname "$(realpath "$0")")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 ulimit -c 0
+# LD_PRELOAD cannot hold a path with a space.
+lib=$work/lib
+ln -s "$2" "$lib"
 export LD_LIBRARY_PATH=$work:$lib/miniobjc:$lib
 cc=("clang-$version" "-I$here/../../../include" -L. "-L$lib" "-L$lib/miniobjc")
 objc=("${cc[@]}" -fobjc-runtime=gnustep-2.2 -Wno-unused-command-line-argument -O1)

@@ -10,7 +10,10 @@ import unittest
 import zipfile
 from pathlib import Path
 
-DROP_IN = Path(os.environ["DROP_IN"])
+# LD_PRELOAD cannot hold a path with a space.
+LINKS = tempfile.TemporaryDirectory()
+DROP_IN = Path(LINKS.name, "lib/miniobjc")
+DROP_IN.parent.symlink_to(Path(os.environ["DROP_IN"]).parent)
 SOURCE = Path(__file__).with_name("own_root.m").resolve()
 WAYS_IN = [
     {"LD_LIBRARY_PATH": str(DROP_IN)},
