@@ -20,7 +20,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${runtime}/*.cpp ${runtime}/*${CMAKE
 list(FILTER sources EXCLUDE REGEX "/abi/[a-z]+/image/")
 add_library(miniobjc_layers OBJECT ${sources})
 set_target_properties(miniobjc_layers PROPERTIES
-  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
+  POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON
   UNITY_BUILD ${MINIOBJC_UNITY} UNITY_BUILD_MODE GROUP)
 foreach(source ${sources})
   if(source MATCHES "([a-z]+)/[^/]+\\.cpp$")
@@ -28,6 +28,8 @@ foreach(source ${sources})
   endif()
 endforeach()
 target_include_directories(miniobjc_layers PUBLIC ${runtime} ${PROJECT_SOURCE_DIR}/include)
+# As an option, this comes after the directory's own choice. As a property, it would come before.
+target_compile_options(miniobjc_layers PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fvisibility=hidden>)
 # Most fast paths fit one or two cache lines, if they start on one.
 target_compile_options(miniobjc_layers PRIVATE ${landing_pads}
   $<$<COMPILE_LANGUAGE:CXX>:-fno-plt -fno-semantic-interposition -falign-functions=64>)
