@@ -78,6 +78,7 @@ TEST(scalar_results_arrive_and_are_zero_for_nil) {
   checkResult<int>(same, same);
   checkResult<double>(same, same);
   checkResult<long double>(same, same);
+  CHECK(!send<double Point::*>(nil, "coordinate"_sel));
 }
 
 TEST(struct_results_take_the_right_trampoline) {

@@ -49,7 +49,10 @@ template <class T> MINIOBJC_EDGE decltype(auto) fromWire(ArgumentOnWire<T> &argu
 // ---- On x86-64, a result in memory shifts the arguments and needs other trampolines.
 
 // The types that a trampoline can zero for a message to nil. None of them is returned in memory.
-template <class R> constexpr bool isSimple = std::is_void_v<R> || std::is_scalar_v<R>;
+// A null pointer to a data member is not zero.
+template <class R>
+constexpr bool isSimple =
+    std::is_void_v<R> || (std::is_scalar_v<R> && !std::is_member_object_pointer_v<R>);
 
 // Is called with two equal arguments, and sees them so unless a result's address came first. It has
 // no result to give, so it does not return.
