@@ -40,6 +40,7 @@ FUNCTION \name, 6
   andq %r11, %r10
   testb $ISA_PACKED_BIT, %r11b
   cmovzq %r11, %r10
+3:
   PROBE \selector, 6f
 4:
   movq \receiver, %r11
@@ -47,8 +48,7 @@ FUNCTION \name, 6
   leaq miniobjc_taggedClasses(%rip), %r10
   movq (%r10, %r11, 8), %r10
   testq %r10, %r10
-  jz 6f
-  PROBE \selector, 6f // a second copy saves a jump
+  jnz 3b
 6:
   xorl %r10d, %r10d
   leaq miniobjc_resolveSend(%rip), %r11
