@@ -21,14 +21,13 @@ TIME_LIMITS = {Side.MINIOBJC: 30, Side.PEER: 4}
 @dataclass(frozen=True)
 class Effort:
     rounds: int
-    repetitions: int  # in each process
     sample_seconds: float
     # A contestant that has spent this long on a case sits out its remaining rounds.
     budget_seconds: float
 
 
-FULL = Effort(rounds=5, repetitions=2, sample_seconds=0.008, budget_seconds=0.5)
-QUICK = Effort(rounds=3, repetitions=1, sample_seconds=0.004, budget_seconds=0.2)
+FULL = Effort(rounds=9, sample_seconds=0.008, budget_seconds=0.7)
+QUICK = Effort(rounds=3, sample_seconds=0.004, budget_seconds=0.2)
 
 
 @dataclass
@@ -55,8 +54,7 @@ class Row:
 def sample(contestant: Contestant, case: Case, effort: Effort, into: Measurement) -> None:
     command = [str(contestant.program), "--benchmark_format=json",
                f"--benchmark_filter=^{case.name}/(iterations|real_time)",
-               f"--benchmark_min_time={effort.sample_seconds}",
-               f"--benchmark_repetitions={effort.repetitions}"]
+               f"--benchmark_min_time={effort.sample_seconds}"]
     limit = TIME_LIMITS[contestant.side]
     start = time.monotonic()
     try:
