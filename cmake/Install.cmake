@@ -2,6 +2,8 @@
 
 include(CMakePackageConfigHelpers)
 
+# A mimalloc or libffi from outside the system's folders must still be found afterwards.
+set_target_properties(miniobjc PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS miniobjc miniobjc_nonshared miniobjc_gnustep miniobjc_gcc EXPORT miniobjc)
 install(FILES ${libraries}/libminiobjc.so TYPE LIB)
 install(TARGETS miniobjc_as_libobjc_4 miniobjc_as_libobjc_4.6
