@@ -131,7 +131,7 @@ id object_copyFromZone(id object, size_t extraBytes, void *zone) {
   if (!hasIsa(object))
     return object;
   Class cls = object_getClass(object);
-  id copy = canCopyIvars(realized(cls))
+  id copy = cls && canCopyIvars(realized(cls))
                 ? allocateForCopy(cls, extraBytes, static_cast<miniobjc_zone *>(zone))
                 : nullptr;
   if (!copy)
