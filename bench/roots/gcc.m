@@ -2,18 +2,7 @@
 #include "roots/root.h"
 
 @implementation Root
-+ (instancetype)alloc {
-  return class_createInstance(self, 0);
-}
-+ (Class)class {
-  return self;
-}
-- (instancetype)init {
-  return self;
-}
-- (void)dealloc {
-  object_dispose(self);
-}
+#include "roots/life_cycle.inc"
 - (instancetype)retain {
   ++extraReferences;
   return self;

@@ -19,18 +19,7 @@ static id forwardingTarget(id receiver, SEL selector) {
 }
 - (void)_ARCCompliantRetainRelease {
 }
-+ (instancetype)alloc {
-  return class_createInstance(self, 0);
-}
-+ (Class)class {
-  return self;
-}
-- (instancetype)init {
-  return self;
-}
-- (void)dealloc {
-  object_dispose(self);
-}
+#include "roots/life_cycle.inc"
 - (instancetype)retain {
   return objc_retain_fast_np(self);
 }

@@ -4,18 +4,7 @@
 @implementation Root
 - (void)_usesRuntimeRR {
 }
-+ (instancetype)alloc {
-  return class_createInstance(self, 0);
-}
-+ (Class)class {
-  return self;
-}
-- (instancetype)init {
-  return self;
-}
-- (void)dealloc {
-  object_dispose(self);
-}
+#include "roots/life_cycle.inc"
 - (instancetype)retain {
   return _objc_rootRetain(self);
 }
