@@ -48,10 +48,6 @@ void offerLayout(Class cls) {
 
 // ---- Births and deaths.
 
-size_t headerDistanceOf(id object) {
-  return isaOf(object).isPacked() ? 0 : headerOf(object).distance;
-}
-
 // Another zone may go on using the memory of a dead object.
 bool isHiddenFromMemcheck(id object) {
   if (!tools.memcheck || isaOf(object).isPacked())

@@ -14,9 +14,12 @@ struct ZoneStamp {
   size_t size;
 };
 
+inline size_t headerDistanceOf(id object) {
+  return isaOf(object).isPacked() ? 0 : headerOf(object).distance;
+}
+
 inline char *blockOf(id object) {
-  return reinterpret_cast<char *>(object) -
-         (isaOf(object).isPacked() ? 0 : headerOf(object).distance);
+  return reinterpret_cast<char *>(object) - headerDistanceOf(object);
 }
 
 inline const ZoneStamp *stampOf(id object) {
