@@ -53,20 +53,27 @@ bool hasObjectIn(const Type &type) {
   return false;
 }
 
-// A destructor may release the objects in a struct, or not: only Apple's ABI says which it owns.
+// Only Apple's ABI says which of the objects in a struct are owned.
+bool hidesOwnership(const objc_ivar &ivar) {
+  if (ivar.ownership != Ownership::Unknown || !ivar.words.empty() ||
+      ivar.types.find('{') == String::npos)
+    return false;
+  const Type type = parseType(ivar.types.c_str());
+  return type.isWellFormed() && hasObjectIn(type);
+}
+
+// A class's destructor may release such objects, or not.
 bool canCopyIvars(Class cls) {
-  for (; cls && cls->has(ClassFlag::HasDestructor); cls = cls->superclass)
-    for (const Owned<objc_ivar> &ivar : pairOf(cls).ivars) {
-      if (!pairOf(cls).destructor || ivar->ownership != Ownership::Unknown ||
-          !ivar->words.empty() || ivar->types.find('{') == String::npos)
-        continue;
-      if (const Type type = parseType(ivar->types.c_str());
-          type.isWellFormed() && hasObjectIn(type)) {
+  for (; cls && cls->has(ClassFlag::HasDestructor); cls = cls->superclass) {
+    if (!pairOf(cls).destructor)
+      continue;
+    for (const Owned<objc_ivar> &ivar : pairOf(cls).ivars)
+      if (hidesOwnership(*ivar)) {
         warn("object_copy: class %s does not say which objects its ivar %s owns", nameOf(cls),
              ivar->name.c_str());
         return false;
       }
-    }
+  }
   return true;
 }
 
@@ -131,9 +138,9 @@ id object_copyFromZone(id object, size_t extraBytes, void *zone) {
   if (!hasIsa(object))
     return object;
   Class cls = object_getClass(object);
-  id copy = cls && canCopyIvars(realized(cls))
-                ? allocateForCopy(cls, extraBytes, static_cast<miniobjc_zone *>(zone))
-                : nullptr;
+  if (!cls || !canCopyIvars(realized(cls)))
+    return nullptr;
+  id copy = allocateForCopy(cls, extraBytes, static_cast<miniobjc_zone *>(zone));
   if (!copy)
     return nullptr;
   memcpy(copy + 1, object + 1, instanceSizeOf(cls) + extraBytes - sizeof(objc_object));
