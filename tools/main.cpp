@@ -27,7 +27,7 @@ Commands:
 
 Options:
   --zone NAME        Allocate objects with mimalloc or system.
-  -o, --output FILE  Report to FILE, or - for standard output. The default is standard error.
+  -o, --output FILE  Report to FILE (- is standard output), not standard error. Not for run.
   -h, --help         Print this text.
   --version          Print the version.
 
