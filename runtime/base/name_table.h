@@ -16,7 +16,7 @@ class Name {
 public:
   Name() = default;
   explicit Name(const char *text) : text_(text), size_(strlen(text)), hash_(size_) {
-    for (size_t at = 0; at + 8 < size_; at += 8)
+    for (size_t at = 0; at < lastWordOffset(); at += 8)
       hash_ = mix(hash_ ^ load<uint64_t>(at));
     hash_ = mix(hash_ ^ lastWord());
   }
@@ -34,7 +34,7 @@ public:
   bool operator==(const Name &other) const {
     if (hash_ != other.hash_ || size_ != other.size_)
       return false;
-    for (size_t at = 0; at + 8 < size_; at += 8)
+    for (size_t at = 0; at < lastWordOffset(); at += 8)
       if (load<uint64_t>(at) != other.load<uint64_t>(at))
         return false;
     return lastWord() == other.lastWord();
@@ -46,6 +46,8 @@ private:
     memcpy(&word, text_ + at, sizeof word);
     return word;
   }
+
+  size_t lastWordOffset() const { return size_ > 8 ? size_ - 8 : 0; }
 
   // The last eight bytes, or all of a shorter name, from loads that may overlap.
   uint64_t lastWord() const {
