@@ -4,7 +4,7 @@ set(CMAKE_OBJC_COMPILER ${MINIOBJC_CLANG})
 set(CMAKE_OBJC_FLAGS_INIT ${CMAKE_C_FLAGS})
 enable_language(OBJC)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-add_compile_options(-Werror $<$<COMPILE_LANGUAGE:OBJC>:-fobjc-arc>)
+add_compile_options($<$<COMPILE_LANGUAGE:OBJC>:-fobjc-arc>)
 
 # expect(NAME COMMAND command... PRINTS patterns...): it succeeds, and the patterns match in order.
 function(expect name)

@@ -11,6 +11,12 @@
 find_package(GTest REQUIRED)
 find_package(Threads REQUIRED)
 
+# For the compilers that tests start themselves.
+set(warnings -Wall -Wextra)
+if(CMAKE_COMPILE_WARNING_AS_ERROR)
+  list(APPEND warnings -Werror)
+endif()
+
 add_library(check STATIC support/check.c support/events.c)
 target_include_directories(check PUBLIC support)
 target_link_libraries(check PUBLIC Threads::Threads)

@@ -25,7 +25,7 @@ function(objc_compiler result compiler)
     list(APPEND compiler --target=${CMAKE_SYSTEM_PROCESSOR}-linux-gnu)
   endif()
   separate_arguments(flags UNIX_COMMAND "${CMAKE_C_FLAGS}")
-  set(${result} ${compiler} ${flags} -g -Wall -Wextra -Werror -I${PROJECT_SOURCE_DIR}/include
+  set(${result} ${compiler} ${flags} -g ${warnings} -I${PROJECT_SOURCE_DIR}/include
     -I${PROJECT_SOURCE_DIR}/test/support PARENT_SCOPE)
 endfunction()
 

@@ -29,8 +29,8 @@ expect() {
 }
 
 link_and_run() {
-  expect '' 0 "${cc[@]}" "$@" -o program
   echo "$*"
+  "${cc[@]}" ${MINIOBJC_WERROR:+-Werror -Xlinker --fatal-warnings} "$@" -o program
   expect '' 0 ./program
 }
 
