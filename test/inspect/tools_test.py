@@ -23,6 +23,10 @@ ZONE = os.environ["MINIOBJC_DEFAULT_ZONE"]
 Result = subprocess.CompletedProcess[str]
 Word = Union[str, Path]
 
+needs_direct_calls = unittest.skipUnless(
+    b"objc_alloc" in (PROGRAMS / "boy.o").read_bytes(),
+    "this clang sends messages where later ones call objc_alloc and objc_release")
+
 
 def run(*words: Word, **variables: str) -> Result:
     environment = {name: value for name, value in os.environ.items()
@@ -174,6 +178,7 @@ class Command(Case):
 
 
 class Trace(Case):
+    @needs_direct_calls
     def test_shows_each_way_to_an_instance(self) -> None:
         custom = ("objc_alloc -> objc_msgSend -> +[Custom alloc] -> "
                   "objc_msg_lookup_super -> +[NSObject alloc] -> "
@@ -195,6 +200,7 @@ class Trace(Case):
         self.assertEqual(lines_of(result, "zone")[-2:], [ZONE, "arena"])
         self.assertIn("raw: class Boy", lines_of(result, "isa")[-1])
 
+    @needs_direct_calls
     def test_follows_a_class_cluster(self) -> None:
         self.assertEqual(
             lines_of(scene("trace --class Member", "cluster"), "path"),
@@ -208,6 +214,7 @@ class Trace(Case):
         self.assertEqual(re.findall("no class named (.*)", result.stderr),
                          ["Gril"])
 
+    @needs_direct_calls
     def test_shows_every_message_retain_and_release(self) -> None:
         result = scene("trace --messages --retains", "life")
         events = re.findall(r"(?m)^\w.*",
@@ -357,6 +364,7 @@ class Debugger(Case):
         self.assertRegex(output, r"#0 .* objc_msgSend .*\n(#.*\n)*#\d .* main")
         self.assertRegex(output, r"#0 .*resolveSend.*\n(#.*\n)*#\d .* main")
 
+    @needs_direct_calls
     def test_the_trace_agrees_with_breakpoints(self) -> None:
         names = ("objc_alloc", "objc_msgSend", "_objc_rootAlloc",
                  "_objc_rootAllocWithZone")
@@ -423,6 +431,7 @@ class Walkthrough(Case):
     def test_shows_the_program(self) -> None:
         self.assertIn((SOURCE / "test/inspect/boy.m").read_text(), self.page)
 
+    @needs_direct_calls
     def test_shows_real_output(self) -> None:
         sessions = re.findall(r"(?ms)^\$ miniobjc (.*?)\n(.*?)^```", self.page)
         self.assertEqual(len(sessions), 4)
