@@ -10,9 +10,9 @@ add_dependencies(miniobjc miniobjc_apple_nonshared)
 configure_file(${runtime}/abi/apple/image/keep.ld ${libraries}/libminiobjc-apple.ld COPYONLY)
 
 # What -lminiobjc-apple finds. With an archive, and not a bare object, it may be named twice.
-file(CONFIGURE OUTPUT ${libraries}/libminiobjc-apple.so CONTENT "${script}EXTERN(miniobjc_apple_image)
-INPUT(libminiobjc_apple_nonshared.a libminiobjc_nonshared.a libminiobjc.so.${PROJECT_VERSION_MAJOR})
-")
+miniobjc_add_reference(miniobjc_apple_start miniobjc_apple_image)
+miniobjc_add_linker_script(libminiobjc-apple.so
+  miniobjc_apple_start.o libminiobjc_apple_nonshared.a libminiobjc_nonshared.a ${soname})
 
 miniobjc_add_abi(apple -fobjc-runtime=macosx-10.15 -fno-constant-cfstrings -fblocks -fobjc-exceptions)
 # The archive comes first, so that --as-needed sees its call into the runtime.

@@ -6,10 +6,6 @@ include(CMakePackageConfigHelpers)
 set_target_properties(miniobjc PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS miniobjc miniobjc_nonshared miniobjc_gnustep miniobjc_gcc EXPORT miniobjc)
 install(FILES ${libraries}/libminiobjc.so TYPE LIB)
-install(TARGETS miniobjc_as_libobjc_4 miniobjc_as_libobjc_4.6
-  DESTINATION ${CMAKE_INSTALL_LIBDIR}/miniobjc)
-install(FILES ${libraries}/miniobjc/libobjc.so ${libraries}/miniobjc/${own_name}
-  DESTINATION ${CMAKE_INSTALL_LIBDIR}/miniobjc)
 # A folder of their own keeps these from overwriting another runtime's <objc/runtime.h>.
 install(DIRECTORY include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/miniobjc)
 install(FILES LICENSE TYPE DOC RENAME copyright)

@@ -86,27 +86,30 @@ target_compile_options(miniobjc_nonshared PRIVATE ${landing_pads} -fno-lto -fno-
 # parent project may not have enabled.
 target_link_libraries(miniobjc INTERFACE $<TARGET_FILE:$<TARGET_NAME:miniobjc_nonshared>>)
 add_dependencies(miniobjc miniobjc_nonshared)
-# ldconfig warns of a linker script that does not announce itself with these words.
-set(script "/* GNU ld script */\n")
-file(CONFIGURE OUTPUT ${libraries}/libminiobjc.so CONTENT "${script}EXTERN(miniobjc_emptyLiteral)
-INPUT(libminiobjc_nonshared.a libminiobjc.so.${PROJECT_VERSION_MAJOR})\n")
 
-# The drop-in folder: an empty library with each replaced runtime's SONAME, which needs ours.
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.c CONTENT "typedef int nothing;\n")
-foreach(version 4 4.6)
-  add_library(miniobjc_as_libobjc_${version} SHARED ${PROJECT_BINARY_DIR}/empty.c)
-  set_target_properties(miniobjc_as_libobjc_${version} PROPERTIES
-    OUTPUT_NAME objc SUFFIX .so.${version} LIBRARY_OUTPUT_DIRECTORY ${libraries}/miniobjc
-    INSTALL_RPATH $ORIGIN/.. BUILD_WITH_INSTALL_RPATH ON)
-  target_compile_options(miniobjc_as_libobjc_${version} PRIVATE ${landing_pads})
-  target_link_options(miniobjc_as_libobjc_${version} PRIVATE LINKER:--no-as-needed)
-  target_link_libraries(miniobjc_as_libobjc_${version} PRIVATE miniobjc)
-endforeach()
-file(CONFIGURE OUTPUT ${libraries}/miniobjc/libobjc.so CONTENT "${script}EXTERN(miniobjc_emptyLiteral)
-INPUT(../libminiobjc_nonshared.a ../libminiobjc.so.${PROJECT_VERSION_MAJOR})\n")
-# What is linked with -lobjc needs our own name, which the folder then serves too.
-set(own_name libminiobjc.so.${PROJECT_VERSION_MAJOR})
-file(CREATE_LINK ../${own_name} ${libraries}/miniobjc/${own_name} SYMBOLIC)
+# Makes lib/NAME.o, which only refers to a symbol, so that the linker takes that from an archive. It
+# does the work of a linker script's EXTERN, which mold lacks, and may be named any number of times.
+function(miniobjc_add_reference name symbol)
+  file(CONFIGURE OUTPUT ${name}.c CONTENT "__asm__(\".globl ${symbol}\");\n")
+  add_library(${name}_object OBJECT ${PROJECT_BINARY_DIR}/${name}.c)
+  target_compile_options(${name}_object PRIVATE ${landing_pads} -g0 -fno-lto -fno-sanitize=all)
+  add_custom_command(OUTPUT ${libraries}/${name}.o DEPENDS ${name}_object $<TARGET_OBJECTS:${name}_object>
+    COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_OBJECTS:${name}_object> ${libraries}/${name}.o)
+  add_custom_target(${name} DEPENDS ${libraries}/${name}.o)
+  add_dependencies(miniobjc_nonshared ${name})
+  install(FILES ${libraries}/${name}.o TYPE LIB)
+endfunction()
+
+# ldconfig warns of a linker script that does not announce itself with this comment.
+function(miniobjc_add_linker_script path)
+  list(JOIN ARGN " " inputs)
+  file(CONFIGURE OUTPUT ${libraries}/${path} CONTENT "/* GNU ld script */\nINPUT(${inputs})\n")
+endfunction()
+
+set(soname libminiobjc.so.${PROJECT_VERSION_MAJOR})
+set(link_inputs miniobjc_start.o libminiobjc_nonshared.a ${soname})
+miniobjc_add_reference(miniobjc_start miniobjc_emptyLiteral)
+miniobjc_add_linker_script(libminiobjc.so ${link_inputs})
 
 # A target for each compiler ABI, which adds its flags to Objective-C sources.
 function(miniobjc_add_abi name)
@@ -120,3 +123,4 @@ miniobjc_add_abi(gnustep -fobjc-runtime=gnustep-2.2 -fblocks -fobjc-exceptions)
 target_link_options(miniobjc_gnustep INTERFACE LINKER:-u,miniobjc_emptyLiteral)
 miniobjc_add_abi(gcc -fgnu-runtime -fobjc-exceptions -fexceptions)
 include(${CMAKE_CURRENT_LIST_DIR}/AppleAbi.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/DropIn.cmake)

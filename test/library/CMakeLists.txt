@@ -45,6 +45,22 @@ foreach(program library.linked library.dlopened)
   add_test(NAME ${program} COMMAND ${program})
 endforeach()
 
+foreach(version 4 4.6)
+  set(name library.drop_in_${version})
+  add_executable(${name}.linked drop_in_place.c)
+  target_link_libraries(${name}.linked PRIVATE check miniobjc_as_libobjc_${version} other_blocks)
+  target_link_options(${name}.linked PRIVATE LINKER:--no-as-needed)
+  add_executable(${name}.opened drop_in_place.c)
+  target_link_libraries(${name}.opened PRIVATE check)
+  target_compile_definitions(${name}.opened PRIVATE
+    OPENED="$<TARGET_FILE:miniobjc_as_libobjc_${version}>")
+  foreach(program ${name}.linked ${name}.opened)
+    add_test(NAME ${program} COMMAND ${program})
+    # Both blocks runtimes define the classes on purpose.
+    set_tests_properties(${program} PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_odr_violation=0)
+  endforeach()
+endforeach()
+
 add_executable(default_zone default_zone.c)
 target_link_libraries(default_zone PRIVATE miniobjc::miniobjc)
 

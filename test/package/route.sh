@@ -62,7 +62,7 @@ use_prefix() {
     fail "ldconfig complains of the installation"
   fi
   PATH=$1/bin:$PATH PKG_CONFIG_PATH=$libdir/pkgconfig LD_LIBRARY_PATH=$libdir replay_session
-  build_consumer -DCMAKE_PREFIX_PATH="$1"
+  build_consumer -DCMAKE_PREFIX_PATH="$1" "${@:2}"
 }
 
 make_deb() {
@@ -76,7 +76,7 @@ case $route in
 prefix)
   cmake --install "$build" --prefix first >/dev/null
   mv first moved
-  use_prefix "$scratch/moved"
+  use_prefix "$scratch/moved" -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=mold
   ;;
 deb)
   make_deb
@@ -99,7 +99,7 @@ installed)
 fetched)
   # A repository of the files as they are now, whether or not they are committed.
   mkdir repository
-  cp -r "$root"/{CMakeLists.txt,LICENSE,exports.map,cmake,include,runtime,test,tools} repository
+  tar -C "$root" --exclude=./build --exclude=./.git -c . | tar -C repository -x
   git() { command git -C repository -c user.name=test -c user.email=test@localhost "$@"; }
   git init --quiet --initial-branch=main
   git add .

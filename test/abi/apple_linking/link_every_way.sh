@@ -18,7 +18,7 @@ runtime=(-L"$libdir" "-Wl,-rpath,$libdir:$work" -lminiobjc-apple -lminiobjc-appl
 check() {
   "${compiler[@]}" -fPIC "$1" -c "$sources/library.m"
   "${compiler[@]}" "${@:2}" -c "$sources/program.m"
-  for linker in bfd gold lld; do
+  for linker in bfd gold lld mold; do
     echo "$linker, ${*:2}"
     link=("${compiler[@]}" -fuse-ld="$linker" "-Wl,--as-needed,--gc-sections,-z,now")
     "${link[@]}" "$1" -shared library.o "${runtime[@]}" -o libshape.so

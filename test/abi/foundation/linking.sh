@@ -40,7 +40,7 @@ link_and_run() {
 "${objc[@]}" -c "$here/with_foundation.m" "$here/alone.m"
 
 linkers=(bfd)
-for linker in gold lld; do
+for linker in gold lld mold; do
   if "${cc[@]}" "-fuse-ld=$linker" -Wl,--version >/dev/null 2>&1; then linkers+=("$linker"); fi
 done
 for linker in "${linkers[@]}"; do

@@ -1,0 +1,45 @@
+# The drop-in folder, lib/miniobjc/, which holds a library under each replaced runtime's SONAME.
+#
+# That library is an empty ELF filter. The dynamic linker searches the libraries that a filter names
+# in the filter's own place, whereas those that it merely needs come after all that the program names.
+
+set(drop_in ${libraries}/miniobjc)
+set(installed_drop_in ${CMAKE_INSTALL_LIBDIR}/miniobjc)
+file(CONFIGURE OUTPUT empty.c CONTENT "typedef int nothing;\n")
+
+function(miniobjc_add_drop_in_library target name suffix)
+  add_library(${target} SHARED ${ARGN})
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME ${name} SUFFIX ${suffix} LIBRARY_OUTPUT_DIRECTORY ${drop_in}
+    INSTALL_RPATH "$ORIGIN/..;$ORIGIN" BUILD_WITH_INSTALL_RPATH ON)
+  target_compile_options(${target} PRIVATE ${landing_pads})
+  target_link_options(${target} PRIVATE LINKER:--no-as-needed,-z,nodelete,-z,now)
+  target_link_libraries(${target} PRIVATE miniobjc)
+  install(TARGETS ${target} DESTINATION ${installed_drop_in})
+endfunction()
+
+# drop_in/FOLDER/ holds the functions that mean something else in that runtime. They make a library of
+# their own, because a filter's own symbols come after those of the libraries that it names.
+function(miniobjc_add_drop_in folder version)
+  set(filter miniobjc_as_libobjc_${version})
+  miniobjc_add_drop_in_library(${filter} objc .so.${version} ${PROJECT_BINARY_DIR}/empty.c)
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/drop_in/${folder}/*.c)
+  if(sources)
+    set(own miniobjc_drop_in_${folder})
+    miniobjc_add_drop_in_library(${own} miniobjc-as-${folder} .so.${PROJECT_VERSION_MAJOR} ${sources})
+    target_compile_options(${own} PRIVATE -fexceptions)
+    target_link_libraries(${filter} PRIVATE ${own})
+    target_link_options(${filter} PRIVATE LINKER:--auxiliary=$<TARGET_FILE_NAME:${own}>)
+  endif()
+  # bfd takes only one --filter. This differs in allowing a missing library, and ours are needed too.
+  target_link_options(${filter} PRIVATE LINKER:--auxiliary=${soname})
+endfunction()
+
+miniobjc_add_drop_in(gcc 4)
+miniobjc_add_drop_in(libobjc2 4.6)
+
+# What is linked with -lobjc needs our own name, which the folder then serves too.
+list(TRANSFORM link_inputs PREPEND ../ OUTPUT_VARIABLE inputs)
+miniobjc_add_linker_script(miniobjc/libobjc.so ${inputs})
+file(CREATE_LINK ../${soname} ${drop_in}/${soname} SYMBOLIC)
+install(FILES ${drop_in}/libobjc.so ${drop_in}/${soname} DESTINATION ${installed_drop_in})
