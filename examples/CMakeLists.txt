@@ -1,5 +1,7 @@
 # Each example is built as a user's project would build it, and is a test of what it prints.
 
+include(${PROJECT_SOURCE_DIR}/test/Skips.cmake)
+
 set(CMAKE_OBJC_COMPILER ${MINIOBJC_CLANG})
 set(CMAKE_OBJC_FLAGS_INIT ${CMAKE_C_FLAGS})
 enable_language(OBJC)
@@ -11,8 +13,8 @@ function(expect name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "COMMAND;PRINTS")
   list(JOIN arg_PRINTS ".*" pattern)
   # A pattern alone would make CTest ignore the exit status.
-  add_test(NAME example.${name}
-    COMMAND sh -c "\"$@\" && echo Succeeded" sh ${CMAKE_CROSSCOMPILING_EMULATOR} ${arg_COMMAND})
+  add_test_or_skip(example.${name}
+    sh -c "\"$@\" && echo Succeeded" sh ${CMAKE_CROSSCOMPILING_EMULATOR} ${arg_COMMAND})
   set_tests_properties(example.${name} PROPERTIES PASS_REGULAR_EXPRESSION "${pattern}.*Succeeded")
 endfunction()
 
@@ -44,23 +46,24 @@ example(counter counter.o miniobjc::apple PRINTS "Counter counted 42\n")
 set_target_properties(counter PROPERTIES LINKER_LANGUAGE C)
 
 # An emulator or a sanitizer would get between these and the program.
-if(NOT CMAKE_CROSSCOMPILING AND NOT CMAKE_C_FLAGS MATCHES sanitize)
+find_obstacle(NATIVE UNSANITIZED)
+if(NOT obstacle)
   add_executable(workload preload/workload.c)
   add_library(count-allocs MODULE preload/count_allocs.c)
   add_library(bump-malloc MODULE preload/bump_malloc.c)
   target_link_libraries(workload PRIVATE miniobjc::miniobjc)
   target_link_libraries(count-allocs PRIVATE miniobjc::miniobjc)
-
-  expect(count-allocs COMMAND env LD_PRELOAD=./libcount-allocs.so ./workload
-    PRINTS "called 100000 times")
-  set(bump LD_PRELOAD=./libbump-malloc.so ./workload)
-  expect(bump-malloc COMMAND env OBJC_ZONE=system ${bump} PRINTS "served 20[0-9][0-9][0-9][0-9] b")
-  if(MINIOBJC_MIMALLOC)
-    expect(bump-malloc.default-zone COMMAND env -u OBJC_ZONE ${bump}
-      PRINTS "served [0-9]?[0-9]?[0-9]?[0-9] blocks")
-  endif()
-  expect(debian-binary
-    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/preload/debian_binary.sh ${libraries}/miniobjc
-    PRINTS "load:\n[^\n]*/miniobjc/libobjc.so.4\n[^\n]*/libminiobjc.so.1\nThe archive"
-           "Tar\ndebian_binary.sh")
 endif()
+
+expect(count-allocs COMMAND env LD_PRELOAD=./libcount-allocs.so ./workload
+  PRINTS "called 100000 times")
+set(bump LD_PRELOAD=./libbump-malloc.so ./workload)
+expect(bump-malloc COMMAND env OBJC_ZONE=system ${bump} PRINTS "served 20[0-9][0-9][0-9][0-9] b")
+find_obstacle(NATIVE UNSANITIZED MIMALLOC)
+expect(bump-malloc.default-zone COMMAND env -u OBJC_ZONE ${bump}
+  PRINTS "served [0-9]?[0-9]?[0-9]?[0-9] blocks")
+find_obstacle(NATIVE UNSANITIZED PROGRAMS lsar)
+expect(debian-binary
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/preload/debian_binary.sh ${libraries}/miniobjc
+  PRINTS "load:\n[^\n]*/miniobjc/libobjc.so.4\n[^\n]*/libminiobjc.so.1\nThe archive"
+         "Tar\ndebian_binary.sh")

@@ -7,7 +7,10 @@
 #                         configuration below whose ABI it supports: see ObjectiveC.cmake.
 #   abi/ABI/NAME.m        The same, for that ABI alone.
 #   FOLDER/CMakeLists.txt Anything else. Such a folder is left to itself.
+#
+# A test that cannot run in a build is registered all the same, as a skip: see Skips.cmake.
 
+include(Skips.cmake)
 find_package(GTest REQUIRED)
 find_package(Threads REQUIRED)
 
@@ -48,8 +51,8 @@ foreach(source ${sources})
   add_executable(${name} ${source})
   target_compile_options(${name} PRIVATE -fexceptions)
   target_link_libraries(${name} PRIVATE check miniobjc::miniobjc)
-  add_test(NAME ${name} COMMAND ${name})
-  add_test(NAME ${name}.system-zone COMMAND ${name})
+  add_test_or_skip(${name} ${name})
+  add_test_or_skip(${name}.system-zone ${name})
   set_tests_properties(${name}.system-zone PROPERTIES ENVIRONMENT OBJC_ZONE=system)
 endforeach()
 
@@ -62,6 +65,9 @@ foreach(version ${MINIOBJC_CLANG_VERSIONS})
 endforeach()
 include(AppleConfigurations.cmake)
 include(GccConfigurations.cmake)
+if(NOT 14 IN_LIST MINIOBJC_CLANG_VERSIONS)
+  skip_tests("clang-14 is not installed" gnustep-clang14 apple-clang14)
+endif()
 
 foreach(folder ${own_folders})
   add_subdirectory(${folder})

@@ -10,9 +10,11 @@ if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
     M_FLAGS -std=gnu11 MM_FLAGS -fobjc-call-cxx-cdtors)
   objc_configuration(gcc-gobjc-O0 ${gobjc} FLAGS -O0 LIBRARIES -lminiobjc)
   objc_configuration(gcc-gobjc-O2 ${gobjc} FLAGS -O2 LIBRARIES ${drop_in})
+else()
+  skip_tests("the library is not built by GCC" gcc-gobjc)
 endif()
 
-# clang has no ARC for this ABI, and crashes on some of the exception tests.
 list(GET MINIOBJC_CLANG_VERSIONS -1 version)
-objc_configuration(gcc-clang${version}-O2 ABI gcc COMPILER clang-${version} ${literals}
-  FLAGS -O2 LIBRARIES -lminiobjc ONLY "^abi/|/(messaging|nsobject)\\.m$")
+objc_configuration(gcc-clang${version}-O2 ABI gcc COMPILER clang-${version} ${literals} -fblocks
+  FLAGS -O2 LIBRARIES -lminiobjc
+  EXCEPT "/exceptions\\.m$" BECAUSE "clang crashes on it with GCC's ABI")

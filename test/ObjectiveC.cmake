@@ -7,9 +7,9 @@
 #
 # Comment lines in a file say how to build it:
 #
-#   // Needs: arc blocks      `arc` compiles the file with ARC. Any need at all, such as `clang`,
-#                             keeps a test from GCC. `clang19` keeps it from older clangs.
-#   // ABIs: gnustep          Only these. The default is all.
+#   // Needs: arc blocks      The test is skipped where one of these is lacking. `arc` also compiles
+#                             the file with ARC. `clang` is any version, and `clang19` is 19 or later.
+#   // ABIs: gnustep          The test is skipped under the others.
 #   // Flags: -Wno-something
 
 function(read_directive result source name)
@@ -27,6 +27,55 @@ function(objc_compiler result compiler)
   separate_arguments(flags UNIX_COMMAND "${CMAKE_C_FLAGS}")
   set(${result} ${compiler} ${flags} -g ${warnings} -I${PROJECT_SOURCE_DIR}/include
     -I${PROJECT_SOURCE_DIR}/test/support PARENT_SCOPE)
+endfunction()
+
+# Sets `obstacle` to the reason why `compiler` cannot build `source` for `abi`, or to nothing.
+function(find_objc_obstacle source abi compiler)
+  set(reason "")
+  set(clang_version 0)
+  if(compiler MATCHES "^clang-([0-9]+)$")
+    set(clang_version ${CMAKE_MATCH_1})
+  endif()
+  read_directive(needs ${source} Needs)
+  foreach(need ${needs})
+    if(need STREQUAL arc)
+      if(abi STREQUAL gcc)
+        set(reason "GCC's ABI has no ARC")
+      endif()
+    elseif(need STREQUAL blocks)
+      if(NOT clang_version)
+        set(reason "GCC has no blocks")
+      endif()
+    elseif(need STREQUAL clang)
+      if(NOT clang_version)
+        set(reason "it needs clang")
+      endif()
+    elseif(need MATCHES "^clang([0-9]+)$")
+      if(clang_version LESS CMAKE_MATCH_1)
+        set(reason "it needs clang ${CMAKE_MATCH_1} or later")
+      endif()
+    else()
+      message(FATAL_ERROR "${source} needs ${need}, which is not arc, blocks, clang or clangNUMBER")
+    endif()
+  endforeach()
+  read_directive(abis ${source} ABIs)
+  foreach(named ${abis})
+    if(NOT TARGET miniobjc_${named})
+      message(FATAL_ERROR "${source} names ${named}, which is not an ABI")
+    endif()
+  endforeach()
+  if(abis AND NOT abi IN_LIST abis)
+    set(reason "it is written for another ABI")
+  endif()
+  set(obstacle "${reason}" PARENT_SCOPE)
+endfunction()
+
+# Sets `obstacle` if the option MINIOBJC_TEST_CONFIGURATIONS, a regular expression, leaves this out.
+function(find_configuration_obstacle configuration)
+  set(obstacle "" PARENT_SCOPE)
+  if(NOT configuration MATCHES "${MINIOBJC_TEST_CONFIGURATIONS}")
+    set(obstacle "MINIOBJC_TEST_CONFIGURATIONS leaves it out" PARENT_SCOPE)
+  endif()
 endfunction()
 
 function(objc_compile result source output)
@@ -52,14 +101,15 @@ endfunction()
 
 # objc_configuration(NAME ABI abi COMPILER command FLAGS ... LIBRARIES ... [DEPENDS targets...])
 #
-# Adds every test that suits, as NAME.FOLDER.TEST, and a target NAME that builds them.
-# OBJC_FLAGS are for .m and .mm files alone, and M_FLAGS and MM_FLAGS for one of the two. ONLY is a
-# regular expression that picks among the tests.
-# MINIOBJC_TEST_CONFIGURATIONS is a regular expression that picks among the configurations.
+# Adds every test, as NAME.FOLDER.TEST, and a target NAME that builds them.
+# OBJC_FLAGS are for .m and .mm files alone, and M_FLAGS and MM_FLAGS for one of the two. EXCEPT is a
+# regular expression for sources that are skipped, and BECAUSE is the reason.
 function(objc_configuration configuration)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "ABI;COMPILER;ONLY"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "ABI;COMPILER;EXCEPT;BECAUSE"
     "FLAGS;OBJC_FLAGS;M_FLAGS;MM_FLAGS;LIBRARIES;DEPENDS")
-  if(NOT configuration MATCHES "${MINIOBJC_TEST_CONFIGURATIONS}")
+  find_configuration_obstacle(${configuration})
+  if(obstacle)
+    skip_tests("${obstacle}" ${configuration})
     return()
   endif()
   objc_compiler(compiler ${arg_COMPILER})
@@ -70,18 +120,19 @@ function(objc_configuration configuration)
 
   find_tests(sources language/*.m language/*.mm abi/${arg_ABI}/*.m abi/${arg_ABI}/*.mm)
   list(FILTER sources EXCLUDE REGEX "\\..*\\.")
-  list(FILTER sources INCLUDE REGEX "${arg_ONLY}")
   set(outputs "")
   foreach(source ${sources})
-    read_directive(needs ${source} Needs)
-    read_directive(abis ${source} ABIs)
-    if((abis AND NOT arg_ABI IN_LIST abis) OR (needs AND NOT arg_COMPILER MATCHES clang) OR
-       (clang19 IN_LIST needs AND arg_COMPILER MATCHES "clang-1[0-8]"))
-      continue()
-    endif()
     string(REGEX REPLACE "\\.mm?$" "" stem ${source})
     string(REPLACE / . name ${stem})
     set(program ${folder}/${name})
+    find_objc_obstacle(${source} ${arg_ABI} ${arg_COMPILER})
+    if(NOT obstacle AND arg_EXCEPT AND source MATCHES "${arg_EXCEPT}")
+      set(obstacle "${arg_BECAUSE}")
+    endif()
+    add_test_or_skip(${configuration}.${name} ${CMAKE_CROSSCOMPILING_EMULATOR} ${program})
+    if(obstacle)
+      continue()
+    endif()
     set(objects "")
     file(GLOB parts CONFIGURE_DEPENDS ${stem}.*m ${stem}.*.c ${stem}.*.cpp)
     foreach(part ${parts})
@@ -100,7 +151,6 @@ function(objc_configuration configuration)
     add_custom_command(OUTPUT ${program} DEPENDS ${objects} check miniobjc_nonshared ${arg_DEPENDS}
       VERBATIM COMMAND ${compiler} -rdynamic ${objects} $<TARGET_FILE:check> ${link} -o ${program})
     list(APPEND outputs ${program})
-    add_test(NAME ${configuration}.${name} COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} ${program})
   endforeach()
   add_custom_target(${configuration} ALL DEPENDS ${outputs})
   add_dependencies(${configuration} miniobjc)

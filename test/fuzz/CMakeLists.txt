@@ -1,6 +1,7 @@
 # libFuzzer programs for the parsers, which need clang. Run one as `fuzz_encoding -max_total_time=60`.
 option(MINIOBJC_FUZZERS "Build the fuzzers" OFF)
 if(NOT MINIOBJC_FUZZERS)
+  skip_tests("MINIOBJC_FUZZERS is off" fuzz_encoding fuzz_property)
   return()
 endif()
 if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")

@@ -4,13 +4,14 @@ add_test(NAME inspect.calls COMMAND inspect.calls)
 
 # The rest runs programs under the command, gdb and the memory checkers, none of which works under
 # emulation or with a second sanitizer.
-if(CMAKE_CROSSCOMPILING OR CMAKE_C_FLAGS MATCHES -fsanitize)
+find_obstacle(NATIVE UNSANITIZED)
+if(obstacle)
+  skip_tests("${obstacle}" inspect.tools)
   return()
 endif()
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-find_program(MINIOBJC_INSPECT_CLANG NAMES clang-19 clang REQUIRED)
 
-objc_compiler(compiler ${MINIOBJC_INSPECT_CLANG})
+objc_compiler(compiler ${MINIOBJC_CLANG})
 set(arg_ABI gnustep)
 set(here ${CMAKE_CURRENT_BINARY_DIR})
 foreach(name boy scenes)
@@ -37,9 +38,13 @@ foreach(version 4 4.6)
   target_link_options(inspect.on-libobjc-${version} PRIVATE LINKER:--disable-new-dtags)
 endforeach()
 
+set(Debugger_needs gdb)
+set(Checkers_needs valgrind)
+set(Walkthrough_needs gdb)
 foreach(suite Command Trace Heap Layout Zombies Options Debugger Checkers Walkthrough)
   string(TOLOWER inspect.${suite} name)
-  add_test(NAME ${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tools_test.py ${suite})
+  find_obstacle(PROGRAMS ${${suite}_needs})
+  add_test_or_skip(${name} Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tools_test.py -v ${suite})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT
     "MINIOBJC_BUILD=${PROJECT_BINARY_DIR};MINIOBJC_DEFAULT_ZONE=$<IF:$<BOOL:${MINIOBJC_MIMALLOC}>,mimalloc,system>")
 endforeach()

@@ -42,8 +42,9 @@ TEST(a_strong_variable_keeps_its_object_until_it_is_overwritten_or_ends) {
 
 static Node *global;
 
-// ThreadSanitizer takes away the tail calls that the handshake needs.
-#if !__has_feature(thread_sanitizer)
+#if __has_feature(thread_sanitizer)
+SKIPPED_TEST(returned_objects, "ThreadSanitizer takes away the tail calls that the handshake needs")
+#else
 NOINLINE static Node *global_node(void) { return global; }
 
 TEST(a_returned_object_skips_the_pool) {

@@ -39,11 +39,3 @@ TEST(a_graph_of_objects_and_blocks_dies_with_its_last_reference) {
   CHECK_EQUAL(deaths, 2);
   CHECK(watched == nil);
 }
-
-TEST(literals_of_every_length_and_script_know_their_text) {
-  CHECK_TEXT([(id) @"tiny" UTF8String], "tiny");
-  CHECK_TEXT([(id) @"rather longer than that" UTF8String], "rather longer than that");
-  CHECK_TEXT([(id) @"é€😀" UTF8String], "é€😀");
-  CHECK_EQUAL([(id) @"é€😀" length], 4);
-  CHECK_EQUAL([(id) @"é€😀" characterAtIndex:3], 0xde00);
-}

@@ -9,12 +9,15 @@
 
 typedef int (^Action)(void);
 
-@interface Box : NSObject
+@interface Box : NSObject {
+  Action action, quickAction;
+}
 @property(copy) Action action;
 @property(nonatomic, copy) Action quickAction;
 @end
 
 @implementation Box
+@synthesize action, quickAction;
 - (void)dealloc {
   log_event("dealloc");
   self.action = self.quickAction = nil;
@@ -53,9 +56,9 @@ TEST(a_stack_block_is_copied_once_and_then_counted) {
   [heap release];
   objc_release(heap);
   CHECK_EVENTS("");
-  @autoreleasepool {
-    [heap autorelease];
-  }
+  void *pool = objc_autoreleasePoolPush();
+  [heap autorelease];
+  objc_autoreleasePoolPop(pool);
   CHECK_EVENTS("dealloc");
 }
 
@@ -120,12 +123,12 @@ static void give_nested_blocks(Box *box, Box *captured) {
 }
 
 TEST(a_copy_property_copies_a_block_and_the_blocks_it_captures) {
-  @autoreleasepool {
-    Box *box = [[Box new] autorelease], *captured = [Box new];
-    give_nested_blocks(box, captured);
-    [captured release];
-    CHECK(box.action() == 20 && box.quickAction() == 2);
-  }
+  void *pool = objc_autoreleasePoolPush();
+  Box *box = [[Box new] autorelease], *captured = [Box new];
+  give_nested_blocks(box, captured);
+  [captured release];
+  CHECK(box.action() == 20 && box.quickAction() == 2);
+  objc_autoreleasePoolPop(pool);
   CHECK_EVENTS("dealloc dealloc");
 }
 

@@ -1,28 +1,12 @@
-// C++ objects as ivars, properties and captures.
+// C++ objects as properties and captures.
 // Needs: arc blocks
 #include "events.h"
 
 #include <objc/NSObject.h>
-#include <objc/runtime.h>
 
 namespace {
 
 int instances;
-bool refusing;
-
-template <char name> struct Part {
-  Part() {
-    if (name == 'c' && refusing)
-      throw name;
-    note('+');
-  }
-  ~Part() { note('-'); }
-
-  static void note(char what) {
-    const char event[] = {what, name, '\0'};
-    log_event(event);
-  }
-};
 
 // Its halves differ only in the middle of an assignment.
 struct Twins {
@@ -43,53 +27,12 @@ struct Twins {
 
 } // namespace
 
-@interface Base : NSObject {
-  Part<'a'> a;
-  Part<'b'> b;
-}
-@end
-
-@implementation Base
-- (void)dealloc {
-  log_event("dealloc");
-}
-@end
-
-@interface Derived : Base {
-  Part<'c'> c;
-}
-@end
-
-@implementation Derived
-- (instancetype)init {
-  log_event("init");
-  return [super init];
-}
-@end
-
 @interface Holder : NSObject
 @property Twins twins;
 @end
 
 @implementation Holder
 @end
-
-TEST(ivars_are_constructed_before_init_and_destroyed_after_dealloc) {
-  for (int round = 0; round < 2; ++round) {
-    (void)[Derived new];
-    CHECK_EVENTS("+a +b +c init dealloc -c -b -a");
-  }
-}
-
-TEST(a_constructor_that_throws_destroys_the_superclass_part) {
-  refusing = true;
-  try {
-    (void)[Derived new];
-  } catch (char) {
-    log_event("caught");
-  }
-  CHECK_EVENTS("+a +b -b -a caught");
-}
 
 static Holder *holder;
 

@@ -210,7 +210,6 @@ TEST(a_cxx_exception_runs_finally_and_passes_clauses_for_objects) {
   CHECK_EQUAL(uncaught_count(), 0);
 }
 
-// GCC compiles @catch (...) as @catch (id).
 #ifdef __clang__
 static void rethrow_int(void) { with_rethrow(throw_int); }
 
@@ -255,6 +254,8 @@ TEST(an_exception_from_finally_replaces_the_one_in_flight) {
   CHECK_TEXT(trail, "second");
   CHECK_EQUAL([first retainCount], 1);
 }
+#else
+SKIPPED_TEST(catch_alls_and_foreign_exceptions, "GCC compiles @catch (...) as @catch (id)")
 #endif
 
 static void (*leave_thread)(void);

@@ -1,5 +1,4 @@
 // What a program written for Apple's headers takes from them, and what it declares itself.
-// Needs: arc
 #include "check.h"
 
 #include <objc/NSObjCRuntime.h>
@@ -7,7 +6,7 @@
 
 typedef struct {
   unsigned long state;
-  __unsafe_unretained id *itemsPtr;
+  id *itemsPtr;
   unsigned long *mutationsPtr;
   unsigned long extra[5];
 } NSFastEnumerationState;
@@ -15,20 +14,22 @@ typedef struct {
 OBJC_EXPORT uintptr_t _objc_rootRetainCount(id object);
 
 @interface Single : NSObject {
-  __unsafe_unretained id item;
+  id item;
 }
-- (instancetype)initWithItem:(id)only NS_DESIGNATED_INITIALIZER;
-- (instancetype)init __attribute__((unavailable));
+- (id)initWithItem:(id)only NS_DESIGNATED_INITIALIZER;
+#ifdef __clang__
+- (id)init __attribute__((unavailable));
+#endif
 @end
 
 @implementation Single
-- (instancetype)initWithItem:(id)only {
+- (id)initWithItem:(id)only {
   if ((self = [super init]))
     item = only;
   return self;
 }
 - (NSUInteger)countByEnumeratingWithState:(NSFastEnumerationState *)state
-                                  objects:(__unsafe_unretained id *)buffer
+                                  objects:(id *)buffer
                                     count:(NSUInteger)count {
   buffer[0] = item;
   state->itemsPtr = buffer;
@@ -39,9 +40,11 @@ OBJC_EXPORT uintptr_t _objc_rootRetainCount(id object);
 
 TEST(a_program_may_declare_the_state_of_a_loop) {
   int visits = 0;
-  for (id item in [[Single alloc] initWithItem:[Single class]])
+  Single *single = [[Single alloc] initWithItem:[Single class]];
+  for (id item in single)
     visits += _objc_rootRetainCount(item) == NSUIntegerMax;
   CHECK_EQUAL(visits, 1);
+  [single release];
 }
 
 #ifdef __OBJC_GNUSTEP_RUNTIME_ABI__

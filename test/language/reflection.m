@@ -100,8 +100,7 @@ TEST(a_protocol_describes_its_required_methods) {
   CHECK(protocol_getMethodDescription(@protocol(NSObject), @selector(retain), YES, YES).name);
 }
 
-// GCC emits nothing for properties and optional methods.
-#ifdef __clang__
+#ifdef __OBJC2__
 
 @protocol Shared
 @property(class, readonly) int total;
@@ -136,4 +135,6 @@ TEST(properties_have_the_attributes_they_were_declared_with) {
   CHECK(!class_getProperty([Registry class], "total"));
 }
 
+#else
+SKIPPED_TEST(properties, "GCC's ABI does not describe properties and optional methods")
 #endif

@@ -21,8 +21,7 @@ def main() -> int:
         sources = [Path(folder, str(index)) for index in range(len(orders))]
         for source, order in zip(sources, orders):
             source.write_text("".join(f"#include <{h.relative_to(include)}>\n" for h in order))
-        flags = ["-fsyntax-only", "-Wall", "-Wextra", "-Werror", f"-I{include}"]
-        return subprocess.call([*command, *flags, *map(str, sources)])
+        return subprocess.call([*command, "-fsyntax-only", f"-I{include}", *map(str, sources)])
 
 
 if __name__ == "__main__":

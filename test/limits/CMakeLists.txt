@@ -35,19 +35,22 @@ set_tests_properties(limits.blocks_behind PROPERTIES FAIL_REGULAR_EXPRESSION obj
 set_tests_properties(limits.blocks_ahead PROPERTIES
   PASS_REGULAR_EXPRESSION "libother_blocks.so is another blocks runtime")
 
-if(CMAKE_CROSSCOMPILING)
-  foreach(size 16384 65536)
-    add_test(NAME limits.platform.pages-of-${size}
-      COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} -p ${size} $<TARGET_FILE:limits.platform>)
-  endforeach()
-  return()
-endif()
-
 # A sanitizer needs terabytes of address space, and has to be in a process from its start.
-if(NOT CMAKE_C_FLAGS MATCHES sanitize)
+find_obstacle(NATIVE UNSANITIZED)
+if(NOT obstacle)
   add_executable(limits.guest guest.c)
   target_link_libraries(limits.guest PRIVATE miniobjc::miniobjc Threads::Threads)
   find_package(Python3 3.9 REQUIRED)
-  add_test(NAME limits.guest COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/guest.py
-    $<TARGET_FILE:miniobjc> $<TARGET_FILE:limits.guest>)
 endif()
+add_test_or_skip(limits.guest Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/guest.py
+  $<TARGET_FILE:miniobjc> $<TARGET_FILE:limits.guest>)
+
+foreach(size 16384 65536)
+  set(name limits.platform.pages-of-${size})
+  if(CMAKE_CROSSCOMPILING)
+    add_test(NAME ${name}
+      COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} -p ${size} $<TARGET_FILE:limits.platform>)
+  else()
+    skip_tests("only an emulator can change the size of a page" ${name})
+  endif()
+endforeach()

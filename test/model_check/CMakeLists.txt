@@ -1,15 +1,12 @@
 # Models of the two protocols that ThreadSanitizer cannot see. They are the same for every build.
-find_program(SPIN spin)
-if(NOT SPIN OR CMAKE_CROSSCOMPILING OR CMAKE_CXX_FLAGS MATCHES sanitize)
-  return()
-endif()
+find_obstacle(NATIVE UNSANITIZED PROGRAMS spin)
 
 # The further arguments are the model's faults, each of which the checker must find.
 function(add_model name)
   set(check ${CMAKE_CURRENT_SOURCE_DIR}/check.sh ${CMAKE_CURRENT_SOURCE_DIR}/${name}.pml)
-  add_test(NAME model_check.${name} COMMAND ${check})
+  add_test_or_skip(model_check.${name} ${check})
   foreach(fault ${ARGN})
-    add_test(NAME model_check.${name}.fails-with-${fault} COMMAND ${check} ${fault})
+    add_test_or_skip(model_check.${name}.fails-with-${fault} ${check} ${fault})
   endforeach()
 endfunction()
 

@@ -107,6 +107,8 @@ fetched)
   # Nothing else builds the runtime with the oldest clang.
   if command -v clang++-14 >/dev/null; then
     export CC=clang-14 CXX=clang++-14
+  else
+    echo "skipped: clang-14 is not installed"
   fi
   # A debug build is the quickest to compile. The rest are settings that must not break miniobjc.
   build_consumer -DREPOSITORY="file://$scratch/repository" -DCMAKE_BUILD_TYPE=Debug \

@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { most_tests = 256, most_threads = 512, seconds_for_a_test = 120 };
+enum { most_tests = 256, most_threads = 512, seconds_for_a_test = 120, skip_status = 77 };
 
 static struct {
   const char *name;
@@ -30,6 +30,12 @@ void check_fail(const char *file, int line, const char *what) {
   printf("%s:%d: failed: %s\n", file, line, what);
   fflush(stdout);
   _exit(EXIT_FAILURE);
+}
+
+void check_skip(const char *reason) {
+  printf("skipped: %s\n", reason);
+  fflush(stdout);
+  _exit(skip_status);
 }
 
 void check_equal(const char *file, int line, const char *what, long long actual, long long wanted) {
@@ -121,7 +127,7 @@ static bool is_chosen(const char *name, int argc, char **argv) {
 
 int main(int argc, char **argv) {
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-  int run = 0, failed = 0;
+  int run = 0, failed = 0, skipped = 0;
   for (int index = 0; index < test_count; ++index) {
     if (!is_chosen(tests[index].name, argc, argv))
       continue;
@@ -131,11 +137,18 @@ int main(int argc, char **argv) {
       exit(EXIT_SUCCESS);
     }
     const int status = wait_for(child);
+    if (WIFEXITED(status) && WEXITSTATUS(status) == skip_status) {
+      printf("SKIPPED %s\n", tests[index].name);
+      ++skipped;
+      continue;
+    }
     printf("%s %s%s%s\n", status ? "FAILED" : "passed", tests[index].name,
            WIFSIGNALED(status) ? ": " : "", WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "");
     ++run;
     failed += status != 0;
   }
-  printf("%d of %d tests passed\n", run - failed, run);
+  printf("%d of %d tests passed, and %d more were skipped\n", run - failed, run, skipped);
+  if (run == 0 && skipped > 0)
+    return skip_status;
   return run > 0 && failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

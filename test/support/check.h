@@ -1,6 +1,7 @@
 /* The harness of the test programs in C and Objective-C. Each TEST runs in a process of its own, so
    it starts with no class initialized and may crash, hang or swizzle as it likes. A program runs
-   all its tests, or those whose names are given as arguments. */
+   all its tests, or those whose names are given as arguments. Its status is 77 if every one of
+   them is skipped. */
 #ifndef MINIOBJC_TEST_CHECK_H
 #define MINIOBJC_TEST_CHECK_H
 
@@ -13,6 +14,7 @@ extern "C" {
 
 void check_register(const char *name, void (*test)(void));
 __attribute__((noreturn)) void check_fail(const char *file, int line, const char *what);
+__attribute__((noreturn)) void check_skip(const char *reason);
 void check_equal(const char *file, int line, const char *what, long long actual, long long wanted);
 void check_text(const char *file, int line, const char *what, const char *actual,
                 const char *wanted);
@@ -36,6 +38,12 @@ const char *plugin_path(const char *name);
     check_register(#name, test_##name);                                                            \
   }                                                                                                \
   static void test_##name(void)
+
+/* Ends a test that cannot run here, and reports why. */
+#define SKIP(reason) check_skip(reason)
+/* Stands in the #else of tests that this compiler cannot build. */
+#define SKIPPED_TEST(name, reason)                                                                 \
+  TEST(name) { SKIP(reason); }
 
 #define CHECK(...) ((__VA_ARGS__) ? (void)0 : check_fail(__FILE__, __LINE__, #__VA_ARGS__))
 #define CHECK_EQUAL(actual, wanted)                                                                \

@@ -1,7 +1,10 @@
 get_target_property(flags miniobjc_apple MINIOBJC_FLAGS)
 foreach(version ${MINIOBJC_CLANG_VERSIONS})
   set(name apple-clang${version}-linking)
-  if(name MATCHES "${MINIOBJC_TEST_CONFIGURATIONS}")
+  find_configuration_obstacle(${name})
+  if(obstacle)
+    skip_tests("${obstacle}" ${name})
+  else()
     objc_compiler(compiler clang-${version})
     list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
     add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/link_every_way.sh

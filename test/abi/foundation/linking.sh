@@ -41,7 +41,11 @@ link_and_run() {
 
 linkers=(bfd)
 for linker in gold lld mold; do
-  if "${cc[@]}" "-fuse-ld=$linker" -Wl,--version >/dev/null 2>&1; then linkers+=("$linker"); fi
+  if "${cc[@]}" "-fuse-ld=$linker" -Wl,--version >/dev/null 2>&1; then
+    linkers+=("$linker")
+  else
+    echo "skipped: $linker is not installed"
+  fi
 done
 for linker in "${linkers[@]}"; do
   for flags in -pie -Wl,--gc-sections,--as-needed; do

@@ -1,6 +1,8 @@
 # One process with images of all three ABIs. Each source is compiled once for each.
 
-if(NOT mixed MATCHES "${MINIOBJC_TEST_CONFIGURATIONS}")
+find_configuration_obstacle(mixed)
+if(obstacle)
+  skip_tests("${obstacle}" mixed)
   return()
 endif()
 
