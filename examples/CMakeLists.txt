@@ -27,12 +27,12 @@ endfunction()
 set(boy "distinct: yes" "receiver: yes" "pointer size +8\n" "instance size +40\n"
   "allocated size +48," "packed, class Boy, count 1," "allocWithZone:. is honoured")
 example(boy-c boy.c miniobjc::miniobjc PRINTS ${boy})
-example(boy-objc boy.m miniobjc::gnustep PRINTS ${boy})
-example(arc arc.m miniobjc::gnustep PRINTS "parent is Ada" "Ada is deallocated" "reference is nil"
+example(boy-objc boy.m miniobjc::apple PRINTS ${boy})
+example(arc arc.m miniobjc::apple PRINTS "parent is Ada" "Ada is deallocated" "reference is nil"
   "caught" "turns 1" "turns 2" "Byron is deallocated")
 
 add_library(filters MODULE plugins/filters.m)
-target_link_libraries(filters PRIVATE miniobjc::gnustep)
+target_link_libraries(filters PRIVATE miniobjc::apple)
 example(plugin-host plugins/host.cpp miniobjc::miniobjc $<TARGET_FILE:filters>
   PRINTS "found Amplifier\nfound Smoother\nfound Tracer\nsample 1 is 6\n" "sample 2 is 4\n")
 
