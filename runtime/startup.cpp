@@ -5,7 +5,6 @@
 #include "dispatch/processor.h"
 #include "inspect/tools.h"
 #include "language/built_in.h"
-#include "model/class_builder.h"
 #include "object/pin.h"
 
 namespace miniobjc {
@@ -16,11 +15,10 @@ namespace {
   chooseDefaultHeap();
   detectVectorRegisters();
   registerKnownSelectors();
-  startOwnership();
+  startOwners();
   Lock::protectAcrossFork();
   Pin::protectAcrossFork();
   protectInitializationAcrossFork();
-  willFreeClass = [](id cls) { destruct(cls, nullptr); };
   startTools();
 
   const Guard guard(*classesLock);

@@ -14,7 +14,7 @@
 #include <miniobjc/cpp/class_builder.hpp>
 #include <miniobjc/cpp/encoding.hpp>
 #include <miniobjc/cpp/method.hpp>
-#include <miniobjc/cpp/ownership.hpp>
+#include <miniobjc/cpp/pointers.hpp>
 #include <miniobjc/cpp/selector.hpp>
 #include <miniobjc/cpp/send.hpp>
 

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 extern "C" {
+[[gnu::weak, gnu::visibility("default")]] void __asan_load8(const void *address);
 [[gnu::weak, gnu::visibility("default")]] void __tsan_acquire(void *address);
 [[gnu::weak, gnu::visibility("default")]] void __tsan_release(void *address);
 [[gnu::weak, gnu::visibility("default")]] void AnnotateIgnoreWritesBegin(const char *, int);
@@ -28,6 +29,7 @@ template <class Lambda> void beforeLeakCheck(Lambda lambda) {
 // AddressSanitizer moves local variables to a stack of its own.
 bool isOnSanitizersStack(void *address);
 
+inline bool addressSanitizerPresent() { return __asan_load8 != nullptr; }
 inline bool threadSanitizerPresent() { return __tsan_acquire != nullptr; }
 
 // Tell ThreadSanitizer of an ordering that it cannot see in uninstrumented code.

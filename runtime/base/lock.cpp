@@ -15,8 +15,10 @@ constinit std::array<Lock *, static_cast<size_t>(Rank::Leaf) + 1> newestOfRank{}
 void relax() {
 #ifdef __x86_64__
   __builtin_ia32_pause();
-#else
+#elif defined(__aarch64__)
   asm volatile("isb");
+#else
+#error "this architecture needs code here"
 #endif
 }
 

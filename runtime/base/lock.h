@@ -2,7 +2,8 @@
 #pragma once
 
 #include "base/checkers.h"
-#include "base/memory.h"
+#include "base/containers.h"
+#include "base/lifetime.h"
 
 #include <array>
 #include <atomic>

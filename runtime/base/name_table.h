@@ -4,7 +4,7 @@
 // kept, because a reader may still be in it; all those together are smaller than the live one.
 #pragma once
 
-#include "base/memory.h"
+#include "base/containers.h"
 
 #include <atomic>
 

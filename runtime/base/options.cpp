@@ -1,6 +1,6 @@
 #include "base/options.h"
 
-#include "base/memory.h"
+#include "base/containers.h"
 
 #include <array>
 #include <cstdio>

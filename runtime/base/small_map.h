@@ -2,7 +2,7 @@
 // associations, and a few have a million.
 #pragma once
 
-#include "base/memory.h"
+#include "base/containers.h"
 
 #include <array>
 
@@ -62,7 +62,7 @@ private:
   }
 
   std::array<Entry, 2> first_;
-  Owned<FlatMap<Key, Value>> rest_;
+  Unique<FlatMap<Key, Value>> rest_;
 };
 
 } // namespace miniobjc

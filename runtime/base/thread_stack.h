@@ -4,6 +4,7 @@
 #include "base/memory.h"
 
 #include <span>
+#include <utility>
 
 namespace miniobjc {
 

@@ -1,5 +1,15 @@
 // Macros for assembly files: function boundaries, the result for nil, landing pads and their notes.
 
+.macro LANDING_PAD
+#ifdef __x86_64__
+  endbr64
+#elif defined(__aarch64__)
+  hint #34 // bti c
+#else
+#error "this architecture needs code here"
+#endif
+.endm
+
 .macro FUNCTION name, alignment=4
   .text
   .p2align \alignment
@@ -7,11 +17,7 @@
   .type \name, %function
 \name:
   .cfi_startproc
-#ifdef __x86_64__
-  endbr64
-#else
-  hint #34 // bti c
-#endif
+  LANDING_PAD
 .endm
 
 .macro END name
@@ -50,8 +56,10 @@
   .asciz "GNU"
 #ifdef __x86_64__
   .long 0xc0000002, 4, 3, 0 // IBT and shadow stack
-#else
+#elif defined(__aarch64__)
   .long 0xc0000000, 4, 1, 0 // BTI
+#else
+#error "this architecture needs code here"
 #endif
   .popsection
 

@@ -1,14 +1,11 @@
 #include "dispatch/forward.h"
 
-#include "dispatch/closure.h"
 #include "dispatch/lookup.h"
 #include "dispatch/send.h"
 #include "model/encoding.h"
 #include "model/overrides.h"
 
 namespace miniobjc {
-
-IMP (*foundationForwarder)(id *, SEL, bool) = nullptr;
 
 namespace {
 
@@ -31,16 +28,18 @@ bool haveSameTypes(const char *first, const char *second) {
 IMP miniobjc_resolveForward(id *receiver, SEL selector, bool stret) {
   if (!*receiver)
     return sendingImp(stret);
+  const auto kept = keepingErrno();
   realized(receiverClass(*receiver, selector));
 
-  if (IMP imp = foundationForwarder ? foundationForwarder(receiver, selector, stret) : nullptr)
+  if (IMP imp = hooks.forward ? hooks.forward(receiver, selector, stret) : nullptr)
     return imp;
   if (id target = forwardingTarget(*receiver, selector)) {
     *receiver = target;
     return sendingImp(stret);
   }
-  if (IMP imp = catchingImp(*receiver, selector, stret))
-    return imp;
+  if (const auto catchMessage = hooks.catchMessage.load())
+    if (IMP imp = catchMessage(*receiver, selector, stret))
+      return imp;
   if (void *handler = forwardHandlers[stret].load(std::memory_order_acquire))
     return reinterpret_cast<IMP>(handler);
   rejectMessage(*receiver, selector);
@@ -50,7 +49,7 @@ IMP miniobjc_resolveForward(id *receiver, SEL selector, bool stret) {
 // can pass the message to another receiver.
 IMP impForMissingMethod(id receiver, SEL selector, bool stret) {
   id target = receiver;
-  const IMP imp = foundationForwarder ? foundationForwarder(&target, selector, stret) : nullptr;
+  const IMP imp = hooks.forward ? hooks.forward(&target, selector, stret) : nullptr;
   return imp && target == receiver ? imp : forwardingImp(stret);
 }
 

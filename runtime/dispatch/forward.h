@@ -13,11 +13,6 @@ inline IMP forwardingImp(bool stret) {
   return reinterpret_cast<IMP>(stret ? _objc_msgForward_stret : _objc_msgForward);
 }
 
-// A Foundation's own forwarding, which is asked first. It returns the IMP to call, or null to
-// decline, and may replace the receiver. The IMP is good for one call only. The receiver is nil
-// when class_getMethodImplementation asks.
-extern IMP (*foundationForwarder)(id *receiver, SEL selector, bool stret);
-
 // The IMP that takes the message; never null. It may replace the receiver.
 extern "C" [[gnu::visibility("hidden")]] IMP miniobjc_resolveForward(id *receiver, SEL selector,
                                                                      bool stret);

@@ -42,7 +42,7 @@ bool askResolver(Class cls, SEL selector) {
   if (!cls->has(ClassFlag::Meta))
     return ask(cls, Known::ResolveInstanceMethod, selector);
   const bool asked = ask(instanceClassOf(cls), Known::ResolveClassMethod, selector);
-  if (!conventionsOf(cls).rootResolvesForClasses || (asked && findLocked(cls, selector)))
+  if (!dialectOf(cls).rootResolvesForClasses || (asked && findLocked(cls, selector)))
     return asked;
   return ask(cls, Known::ResolveInstanceMethod, selector) || asked;
 }
@@ -60,7 +60,7 @@ IMP findAndCache(Class cls, SEL selector, bool cacheAbsence) {
 [[gnu::noinline]] BOOL respondsSlowly(Class cls, SEL selector) {
   if (findAndCache(cls, selector, false))
     return YES;
-  if (conventionsOf(cls).respondingResolves)
+  if (dialectOf(cls).respondingResolves)
     askResolver(cls, selector);
   return findAndCache(cls, selector, true) != nullptr;
 }
@@ -80,13 +80,18 @@ Class receiverClass(id receiver, SEL selector) {
   return cls;
 }
 
-IMP miniobjc_resolveSend(id *receiver, SEL selector, bool stret, Class start) {
+IMP lookUpAfterMiss(id receiver, SEL selector, Class start, bool inTwoSteps) {
   // Whether a send missed the cache must not show in errno.
   const auto kept = keepingErrno();
-  Class cls = start ? start : receiverClass(*receiver, selector);
+  Class cls = start ? start : receiverClass(receiver, selector);
   const IMP imp = lookUpSlowly(cls, selector);
   if (observer)
-    observer->sent(*receiver, selector, cls, imp, false);
+    observer->sent(receiver, selector, cls, imp, inTwoSteps);
+  return imp;
+}
+
+IMP miniobjc_resolveSend(id *receiver, SEL selector, bool stret, Class start) {
+  const IMP imp = lookUpAfterMiss(*receiver, selector, start, false);
   return imp ? imp : miniobjc_resolveForward(receiver, selector, stret);
 }
 
@@ -108,7 +113,7 @@ Method class_getInstanceMethod(Class cls, SEL selector) {
   if (!cls || !selector)
     return nullptr;
   Method method = findLocked(cls, selector);
-  if (!method && conventionsOf(cls).findingMethodsResolves && askResolver(cls, selector))
+  if (!method && dialectOf(cls).findingMethodsResolves && askResolver(cls, selector))
     return findLocked(cls, selector);
   return method;
 }

@@ -18,8 +18,11 @@ inline IMP lookUp(Class cls, SEL selector) {
 // The class of a receiver that is not nil. Aborts for a tagged pointer that has none.
 Class receiverClass(id receiver, SEL selector);
 
-// The IMP for a message that missed the cache; never null. `start` is null except in a send to
-// super. Forwarding may replace the receiver.
+// The method for a message that missed the cache, or null. `start` is null except in a send to
+// super.
+IMP lookUpAfterMiss(id receiver, SEL selector, Class start, bool inTwoSteps);
+
+// The same for the trampolines; never null. Forwarding may replace the receiver.
 extern "C" [[gnu::visibility("hidden")]] IMP miniobjc_resolveSend(id *receiver, SEL selector,
                                                                   bool stret, Class start);
 

@@ -20,7 +20,9 @@ void miniobjc::detectVectorRegisters() {
   miniobjc_canAskVectorUse =
       __get_cpuid_count(0xd, 1, &eax, &unused, &unused, &unused) && (eax & xgetbvOfInUse);
 }
-#else
+#elif defined(__aarch64__)
 // arm64 passes arguments in 128-bit registers on every processor.
 void miniobjc::detectVectorRegisters() {}
+#else
+#error "this architecture needs code here"
 #endif

@@ -31,18 +31,10 @@
   .size \name, TRAMPOLINE_SIZE
 .endm
 
-.macro LANDING_PAD
-#ifdef __x86_64__
-  endbr64
-#else
-  hint #34 // bti c
-#endif
-.endm
-
 // clang-format on
 #else
 
-#include "base/memory.h"
+#include "base/containers.h"
 
 #include <objc/objc.h>
 

@@ -84,7 +84,7 @@ miniobjc_heap_usage settle(Tally &tally) {
 }
 
 void retireThread(void *) {
-  const Owned<Vector<Counter>> counters(std::exchange(threadCounters, nullptr));
+  const Unique<Vector<Counter>> counters(std::exchange(threadCounters, nullptr));
   const Guard guard(books->lock);
   std::erase(books->threads, counters.get());
   for (const Counter &counter : *counters)
@@ -157,10 +157,7 @@ void countDeath(uint32_t origin, size_t size, bool withStack) {
     site.liveBytes -= size;
     origin = site.tally->index;
   }
-  Counter &counter = counterOf(origin);
-  if (counter.tally->rising.load(std::memory_order_relaxed))
-    notePeak(counter);
-  countDown(counter, size);
+  countDown(counterOf(origin), size);
 }
 
 void countPlaced(Class cls) { tallyOf(cls).placed.fetch_add(1, std::memory_order_relaxed); }

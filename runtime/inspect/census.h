@@ -78,8 +78,9 @@ inline Tally *findTally(Class cls) {
 // Notes the peak of a rising tally, and deals out new ceilings.
 void notePeak(Counter &counter);
 
-// A rising tally's peak must have been noted.
 [[gnu::always_inline]] inline void countDown(Counter &counter, size_t size) {
+  if (counter.tally->rising.load(std::memory_order_relaxed)) [[unlikely]]
+    notePeak(counter);
   poke(counter.gauges[Objects].live, counter.gauges[Objects].live - 1);
   poke(counter.gauges[Bytes].live, counter.gauges[Bytes].live - static_cast<int64_t>(size));
 }

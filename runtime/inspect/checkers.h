@@ -9,9 +9,6 @@ namespace miniobjc {
 // message to a freed object. With it present, an object takes the zombie class as it is freed, and
 // the runtime has the sanitizer check any receiver of that class.
 
-// The sanitizer reuses the first word of a freed block, so this moves objects further into theirs.
-// False if there is no sanitizer, or OBJC_ZONE asks for a heap as it is.
-bool adaptHeapToSanitizer();
 // Has the sanitizer, if there is one, report this address if it has been freed.
 void checkWithSanitizer(const void *address);
 

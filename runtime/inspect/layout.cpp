@@ -55,7 +55,7 @@ String typeName(std::string_view encoding) {
 Part partOf(const ClassPair &pair) {
   // By offset, and then in the order of declaration.
   Vector<std::tuple<uint32_t, size_t, const objc_ivar *>> ivars;
-  for (const Owned<objc_ivar> &ivar : pair.ivars)
+  for (const Unique<objc_ivar> &ivar : pair.ivars)
     if (ivar->offset >= sizeof(objc_object))
       ivars.emplace_back(ivar->offset, ivars.size(), ivar.get());
   std::ranges::sort(ivars);

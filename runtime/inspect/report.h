@@ -1,7 +1,8 @@
 // The tools' output, and where it goes.
 #pragma once
 
-#include "base/memory.h"
+#include "base/containers.h"
+#include "base/lifetime.h"
 #include "inspect/progress.h"
 
 namespace miniobjc {

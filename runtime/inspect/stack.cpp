@@ -101,7 +101,7 @@ Symbols::Symbols() {
   const Guard guard(*classesLock);
   for (Class cls : namedClassesLocked())
     for (Class side : {cls, cls->isa.load()})
-      for (const OwnedMethod &method : side->record->methods.all())
+      for (const UniqueMethod &method : side->record->methods.all())
         functions_.try_emplace(reinterpret_cast<void *>(method->imp.load()),
                                methodName(side, method->description.name));
 }

@@ -1,6 +1,5 @@
-// The trace keeps DefaultAlloc off, and the allocation messages out of the caches, to hear of every
-// step. It then answers each decision from the flags that the class would have had, so the path
-// that runs and is shown is the one that the program takes with the trace off.
+// The trace keeps the allocation messages out of the caches, to hear of every step. The path that
+// runs and is shown is the one that the program takes with the trace off.
 #include "inspect/trace.h"
 
 #include "inspect/report.h"
@@ -54,8 +53,12 @@ const char *sendingFunction(bool toSuper, bool inTwoSteps) {
   return toSuper ? "objc_msgSendSuper(2)" : "objc_msgSend";
 }
 
-String describePath(Class cls, const Vector<Step> &steps, const char *function) {
-  String path, why;
+String describePath(Class cls, Vector<Step> steps) {
+  String path, why, function = "_objc_rootAllocWithZone";
+  if (!steps.empty() && steps.back().kind == Step::Kind::Creation) {
+    function = steps.back().functions;
+    steps.pop_back();
+  }
   for (const Step &step : steps) {
     path += step.functions + " -> ";
     if (why.empty())
@@ -91,30 +94,23 @@ bool Trace::covers(Class cls) const {
          (classNames.empty() || std::ranges::find(classNames, nameOf(cls)) != classNames.end());
 }
 
-// The steps towards an instance are followed for every class, because they may start at a
-// superclass.
-ClassFlag Trace::withholds(Class cls) const {
-  if (!allocations)
-    return {};
-  return counting && covers(cls) ? DefaultAlloc | DefaultCounting : DefaultAlloc;
-}
-
 // Absence is cached as usual, or resolvers would run more often.
 bool Trace::mayCache(Class cls, const Selector *key) const {
   return !((allocations && asksForInstance(cls, key)) || (messages && covers(cls))) ||
          !findImp(cls, key);
 }
 
-bool Trace::decides(const char *function, Class cls, ClassFlag flags) const {
-  if (!allocations)
-    return false;
-  const ClassFlags earned{static_cast<uint16_t>(
-      cls->flags().bits | static_cast<uint16_t>(cls->record->withheld.load()))};
-  const bool fast = earned.has(flags);
-  // With only -init in the way, the same function goes on to decide about +alloc.
-  if (fast || flags != (DefaultAlloc | DefaultInit))
-    addStep({Step::Kind::Decision, cls, function, fast ? "" : whyMessageIsNeeded(cls, flags)});
-  return fast;
+// The steps towards an instance are followed for every class, because they may start at a
+// superclass.
+void Trace::enters(Class cls, const char *function) const {
+  const auto kept = keepingErrno();
+  const std::string_view name = function;
+  if (name != "_objc_rootAlloc" && !name.starts_with("objc_"))
+    return addStep({Step::Kind::Creation, cls, function, ""});
+  const ClassFlag flag =
+      name == "objc_opt_new" && !cls->has(DefaultCore) ? DefaultCore : DefaultAlloc;
+  addStep(
+      {Step::Kind::Decision, cls, function, cls->has(flag) ? "" : whyMessageIsNeeded(cls, flag)});
 }
 
 void Trace::sent(id receiver, SEL selector, Class cls, IMP imp, bool inTwoSteps) const {
@@ -133,7 +129,7 @@ void Trace::sent(id receiver, SEL selector, Class cls, IMP imp, bool inTwoSteps)
              format("the caller sent +%s as an ordinary message", sel_getName(selector))});
 }
 
-void Trace::born(id object, size_t size, const char *function) const {
+void Trace::born(id object, size_t size) const {
   Class cls = classOf(object);
   const Vector<Step> steps = allocations ? takeSteps(cls) : Vector<Step>();
   if (!covers(cls))
@@ -143,8 +139,8 @@ void Trace::born(id object, size_t size, const char *function) const {
   if (const size_t block = miniobjc_allocated_size(object); block > size)
     sizes += format(" in a block of %zu", block);
   const miniobjc_zone *zone = miniobjc_object_zone(object);
-  report("alloc " + describe(object) + '\n' + describePath(cls, steps, function) + "  size  " +
-         sizes + "\n  zone  " + printable(zone && zone->name ? zone->name : "unnamed") + '\n' +
+  report("alloc " + describe(object) + '\n' + describePath(cls, steps) + "  size  " + sizes +
+         "\n  zone  " + printable(zone && zone->name ? zone->name : "unnamed") + '\n' +
          describeIsa(object));
 }
 

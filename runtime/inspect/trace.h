@@ -13,11 +13,10 @@ struct Trace {
 
   bool covers(Class cls) const;
 
-  ClassFlag withholds(Class cls) const;
   bool mayCache(Class cls, const Selector *key) const;
-  bool decides(const char *function, Class cls, ClassFlag flags) const;
+  void enters(Class cls, const char *function) const;
   void sent(id receiver, SEL selector, Class cls, IMP imp, bool inTwoSteps) const;
-  void born(id object, size_t size, const char *function) const;
+  void born(id object, size_t size) const;
   void placed(id object) const;
   void counts(id object, int change) const;
   void died(id object) const;

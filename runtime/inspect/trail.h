@@ -12,6 +12,7 @@ namespace miniobjc {
 struct Step {
   enum class Kind : uint8_t {
     Decision, // the runtime goes on to the next step itself
+    Creation, // the runtime makes the instance with no decision
     Message,  // a method runs next
     Lookup,   // the caller gets the method, and then calls it
   };

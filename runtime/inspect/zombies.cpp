@@ -3,6 +3,7 @@
 #include "inspect/checkers.h"
 #include "inspect/report.h"
 #include "inspect/stack.h"
+#include "object/home.h"
 
 namespace miniobjc {
 namespace {
@@ -52,8 +53,9 @@ bool isZombieClass(Class cls) { return cls && cls == zombieClass; }
 
 void giveZombieClass(id object) {
   const Isa isa = isaOf(object);
-  const Isa zombie =
-      isa.isPacked() ? isa.withoutClass().withClass(zombieClass, false) : Isa::raw(zombieClass);
+  const Isa zombie = homeOf(object, isa) == Home::Isa
+                         ? isa.withoutClass().withClass(zombieClass, false)
+                         : Isa::raw(zombieClass);
   isaWord(object).store(zombie.word(), std::memory_order_release);
 }
 

@@ -1,4 +1,5 @@
-// The 16 bytes in front of an object with a raw isa, which has no room for its own state.
+// The 16 bytes that the runtime allocates in front of an object with a raw isa, which has no room
+// for its own state.
 #pragma once
 
 #include "isa/isa.h"
@@ -39,6 +40,10 @@ struct Header {
 };
 static_assert(sizeof(Header) == 16);
 
-inline Header &headerOf(id object) { return reinterpret_cast<Header *>(object)[-1]; }
+// What stands at the start of a block from an explicit zone, ahead of the header.
+struct ZoneStamp {
+  miniobjc_zone *zone;
+  size_t size;
+};
 
 } // namespace miniobjc

@@ -22,7 +22,7 @@
 
 namespace miniobjc {
 
-// The thread that may change an object's state with plain stores: see object/ownership.h.
+// The thread that may change an object's state with plain stores: see object/owner.h.
 enum class Owner : uint8_t {
   Shared = 0, // none: every thread uses atomics
   First = 1,

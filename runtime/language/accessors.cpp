@@ -18,11 +18,11 @@ id *slotOf(id object, ptrdiff_t offset) {
 
 bool owns(const OwnerSection &section, id object) {
   const Isa isa = isaOf(object);
-  return isa.isPacked() && section.is(isa.owner());
+  return homeOf(object, isa) == Home::Isa && section.is(isa.owner());
 }
 
 Lock &lockFor(id object, id *slot) {
-  if (const PackedState state{object}; isaOf(object).isPacked())
+  if (const PackedState state{object}; homeOf(object) == Home::Isa)
     prepareForAtomics(state, load(state));
   return (*propertyLocks)[slot].lock;
 }

@@ -5,7 +5,6 @@
 #include "dispatch/initialize.h"
 #include "language/built_in.h"
 #include "model/images.h"
-#include "model/observer.h"
 #include "object/alloc.h"
 #include "object/counting.h"
 
@@ -56,8 +55,6 @@ Copied *copyToHeap(const Copied *original, size_t size, Class cls, Finish finish
   id object = allocateWithHeader(initialized(cls), roundUp(size, objectAlignment));
   if (!object)
     return nullptr;
-  if (observer) [[unlikely]]
-    observer->born(object, roundUp(size, objectAlignment), "_Block_copy");
   memcpy(object + 1, asObject(original) + 1, size - sizeof(objc_object));
   auto *copy = reinterpret_cast<Copied *>(object);
   copy->flags |= Block::OnHeap;
@@ -141,8 +138,7 @@ void *_Block_copy(const void *pointer) {
   if (!block || (block->flags & Block::Global))
     return asObject(block);
   if (block->flags & Block::OnHeap) {
-    if (!retainQuickly(asObject(block)))
-      addReference(asObject(block));
+    addReference(asObject(block));
     return asObject(block);
   }
   return copyToHeap(block, block->descriptor->size, &_NSConcreteMallocBlock, [block](Block *copy) {

@@ -16,7 +16,7 @@ using Units = Vector<char16_t>;
 
 // The UTF-16 form of each literal that was asked for it, so that indexing takes constant time.
 MINIOBJC_GLOBAL Immortal<Lock> decodedLock(Rank::Leaf);
-MINIOBJC_GLOBAL Immortal<FlatMap<id, Owned<Units>>> decoded;
+MINIOBJC_GLOBAL Immortal<FlatMap<id, Unique<Units>>> decoded;
 
 std::string_view textOf(id string) {
   const auto *literal = send<const StringLiteral *>(string, Known::Literal);
@@ -45,7 +45,7 @@ const Units &unitsOf(id string) {
   if (const auto found = decoded->find(string); found != decoded->end())
     return *found->second;
   held.unlock();
-  Owned<Units> units(make<Units>(decode(textOf(string))));
+  Unique<Units> units(make<Units>(decode(textOf(string))));
   held.lock();
   return *decoded->try_emplace(string, std::move(units)).first->second;
 }

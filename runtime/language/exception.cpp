@@ -22,8 +22,6 @@ void (*_objc_unexpected_exception)(id) = nullptr;
 
 namespace miniobjc {
 
-constinit std::atomic<void (*)(id)> throwObserver = nullptr;
-
 namespace {
 
 id throwUnchanged(id object) { return object; }
@@ -90,8 +88,8 @@ using namespace miniobjc;
 void throwObject(id object) {
   if (standsForCaughtException(object))
     return rethrowCaught();
-  if (const auto observer = throwObserver.load())
-    observer(object);
+  if (const auto willThrow = hooks.willThrow.load())
+    willThrow(object);
   object = preprocessor.load()(object);
   watchForUncaughtObjects();
 

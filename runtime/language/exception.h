@@ -4,16 +4,12 @@
 
 #include "language/exception_record.h"
 
-#include <atomic>
 #include <cstddef>
 
 namespace miniobjc {
 
 // Whether a clause for `cls` takes `object`. A clause for a missing class takes nothing.
 bool clauseTakes(Class cls, id object);
-
-// Sees each object before it is thrown, and may throw something else instead.
-extern std::atomic<void (*)(id)> throwObserver;
 
 // A clause as the C++ personality sees it: a std::type_info. Compilers emit these, pointing into a
 // vtable that they name themselves, so the vtable is spelt out here.

@@ -4,6 +4,7 @@
 
 #include "base/lock.h"
 #include "isa/isa.h"
+#include "model/hooks.h"
 #include "model/members.h"
 #include "zone/recycler.h"
 
@@ -24,7 +25,7 @@ enum class ClassFlag : uint16_t {
   HasDestructor = 1U << 4,
   Small = 1U << 5,      // `granules` is the size, and there is no constructor
   BornShared = 1U << 6, // instances tend to cross threads, so they start with no owner
-  Uncounted = 1U << 7,  // instances are never deallocated
+  Uncounted = 1U << 7,  // of classes, literals and the like, which get no counting messages
 
   // +initialize has ended. Direct class methods compiled for gnustep-2.2 test this very bit.
   Initialized = 1U << 8,
@@ -35,8 +36,6 @@ enum class ClassFlag : uint16_t {
   DefaultCounting = 1U << 11,
   DefaultCore = 1U << 12,
   DefaultDealloc = 1U << 13,
-
-  Observed = 1U << 14, // the observer hears of each new instance
 
   // It holds the methods of one object, whose class still appears to be the superclass.
   Hidden = 1U << 15,
@@ -88,7 +87,7 @@ namespace miniobjc {
 // Guards every record of the model: classes, their members, and protocols.
 extern Immortal<Lock> classesLock;
 
-// The realized classes with ClassFlag::PackedIsa.
+// The classes that may have packed instances, by birth or by object_setClass.
 extern Immortal<FlatSet<Class>> packedClasses;
 
 struct ClassPair;
@@ -107,8 +106,7 @@ struct Overrides {
 struct ClassRecord {
   ClassPair *pair = nullptr;
   Class cls = nullptr;
-  const void *metadata = nullptr;            // the loader's
-  std::atomic<bool> hasRawInstances = false; // with a header, although the class has PackedIsa
+  const void *metadata = nullptr; // the loader's
   // The start of the block that holds the buckets. Valgrind reports one that nothing points to.
   void *cacheTable = nullptr;
   // The tree of realized classes. A root metaclass is a child of its root class.
@@ -116,9 +114,7 @@ struct ClassRecord {
   MethodList methods;
   PropertyList properties;
   Overrides overrides;
-  // The fast paths that only the observer keeps off, and its own record of the class.
-  std::atomic<ClassFlag> withheld{};
-  std::atomic<void *> observation = nullptr;
+  std::atomic<void *> observation = nullptr; // the observer's own record of the class
 };
 
 // A category, as a loader declares it. `describe` adds its members to a realized class.
@@ -134,17 +130,6 @@ enum class Origin : uint8_t { Compiled, Dynamic, BuiltIn };
 
 enum class Initialization : uint32_t { NotStarted, Running, Finished };
 
-// Where another runtime's API means something else than Apple's, the classes below a root that was
-// compiled for that runtime keep its meaning. A loader sets these for the root.
-struct Conventions {
-  bool conformanceIsInherited = false; // class_conformsToProtocol searches the superclasses
-  bool ivarsGoByAddress = false;       // in object_getInstanceVariable and its setters
-  bool methodNamesHaveTypes = false;   // method_getName gives a compiled method's typed selector
-  bool findingMethodsResolves = true;  // class_getInstanceMethod asks the resolver
-  bool respondingResolves = true;      // so does class_respondsToSelector
-  bool rootResolvesForClasses = true;  // its +resolveInstanceMethod: hears of class methods too
-};
-
 // What a class and its metaclass have in common.
 struct ClassPair {
   ClassRecord instanceSide, classSide;
@@ -154,7 +139,7 @@ struct ClassPair {
   bool registered = false; // its layout is final
   bool loaded = false;     // its +load, if it has one, has been taken in hand
   uint8_t lookups = 0;     // by name, while it is not yet in the lock-free table
-  Conventions conventions;
+  Dialect dialect;
   int version = 0;
 
   // The loader's function that adds the ivars, methods, properties and protocols.
@@ -165,9 +150,9 @@ struct ClassPair {
 
   uint32_t usedSize = sizeof(objc_object); // the end of the last ivar
   uint32_t alignment = alignof(objc_object);
-  Vector<Owned<objc_ivar>> ivars;
+  Vector<Unique<objc_ivar>> ivars;
   Vector<Protocol *> protocols;
-  Owned<std::array<String, 2>> ivarLayouts; // strong and weak, made on request
+  Unique<std::array<String, 2>> ivarLayouts; // strong and weak, made on request
 
   // The class's own .cxx_construct and .cxx_destruct, and the nearest superclass with either.
   std::atomic<Method> constructor = nullptr, destructor = nullptr;
@@ -194,10 +179,10 @@ inline bool inherits(Class cls, Class ancestor) {
 }
 
 // For a realized class.
-inline Conventions conventionsOf(Class cls) {
+inline Dialect dialectOf(Class cls) {
   while (Class superclass = cls->superclass)
     cls = superclass;
-  return pairOf(cls).conventions;
+  return pairOf(cls).dialect;
 }
 
 // Takes over words 2 to 4 of both structs, and gives them records. The superclass is untouched.

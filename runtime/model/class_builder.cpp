@@ -1,14 +1,9 @@
-#include "model/class_builder.h"
-
-#include "model/cache.h"
+// Classes made at run time.
 #include "model/class_table.h"
 #include "model/method.h"
 #include "model/overrides.h"
 
 namespace miniobjc {
-
-void (*willFreeClass)(id) = nullptr;
-
 namespace {
 
 // One block holds the class and the metaclass, each with its extra bytes, and then the name.
@@ -37,36 +32,11 @@ void registerPair(Class cls) {
 }
 
 void copyMembersOf(Class original, Class copy) {
-  for (const OwnedMethod &method : original->record->methods.all())
+  for (const UniqueMethod &method : original->record->methods.all())
     if (!copy->record->methods.find(method->key()))
       defineMethod(copy, method->description.name, method->imp, method->description.types);
-  for (const Owned<objc_property> &property : original->record->properties)
+  for (const Unique<objc_property> &property : original->record->properties)
     copy->record->properties.emplace_back(make<objc_property>(*property));
-}
-
-bool hasSubclasses(Class cls) {
-  Class first = cls->record->firstSubclass;
-  return first && (first != cls->isa || first->record->nextSibling);
-}
-
-// Takes the class out of reach of other threads, unless it has to stay.
-bool withdraw(Class cls) {
-  const ClassGuard guard(cls);
-  const char *obstacle = cls->has(ClassFlag::Meta)               ? "it is a metaclass"
-                         : pairOf(cls).origin != Origin::Dynamic ? "it was not made at run time"
-                         : hasSubclasses(cls)                    ? "it has subclasses"
-                                                                 : nullptr;
-  if (obstacle) {
-    warn("objc_disposeClassPair: cannot dispose of class %s: %s", nameOf(cls), obstacle);
-    return false;
-  }
-  unnameClass(cls);
-  detachFromSuperclass(cls);
-  packedClasses->erase(cls);
-  for (std::atomic<Class> &tagged : miniobjc_taggedClasses)
-    if (tagged == cls)
-      tagged = nullptr;
-  return true;
 }
 
 } // namespace
@@ -103,21 +73,10 @@ Class objc_duplicateClass(Class original, const char *name, size_t extraBytes) {
   to.usedSize = from.usedSize;
   to.alignment = from.alignment;
   to.protocols = from.protocols;
-  for (const Owned<objc_ivar> &ivar : from.ivars)
+  for (const Unique<objc_ivar> &ivar : from.ivars)
     to.ivars.emplace_back(make<objc_ivar>(*ivar));
   copyMembersOf(original, copy);
   copyMembersOf(original->isa, copy->isa);
   registerPair(copy);
   return copy;
-}
-
-void objc_disposeClassPair(Class cls) {
-  if (!cls || !withdraw(cls))
-    return;
-  for (Class side : {cls, cls->isa.load()}) {
-    willFreeClass(asObject(side));
-    freeCache(side);
-  }
-  Destroy()(&pairOf(cls));
-  free(cls);
 }

@@ -2,6 +2,8 @@
 
 #include "model/method.h"
 
+#include <miniobjc/isa.h>
+
 namespace miniobjc {
 namespace {
 
@@ -142,4 +144,15 @@ void _objc_flush_caches(Class cls) {
   for (Class each : cls ? Vector<Class>{cls} : namedClassesLocked())
     if (each->has(ClassFlag::Realized) && (cls || !each->superclass))
       refreshCaches(each);
+}
+
+bool miniobjc_register_tagged_class(Class cls, unsigned tag) {
+  if (!cls || tag == 0 || tag > TAG_MASK)
+    return false;
+  const Guard guard(*classesLock);
+  Class holder = miniobjc_taggedClasses[tag];
+  if (holder && holder != cls && pairOf(holder).origin != Origin::BuiltIn)
+    return false;
+  miniobjc_taggedClasses[tag] = cls;
+  return true;
 }

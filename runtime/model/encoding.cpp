@@ -250,8 +250,10 @@ uint64_t placeBitField(const Type &field, uint64_t bits) {
 // Whether a bit-field of no width raises the alignment of its record.
 #ifdef __aarch64__
 constexpr bool emptyBitFieldsAlign = true;
-#else
+#elif defined(__x86_64__)
 constexpr bool emptyBitFieldsAlign = false;
+#else
+#error "this architecture needs code here"
 #endif
 
 } // namespace

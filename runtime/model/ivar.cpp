@@ -14,7 +14,7 @@ size_t ownIvarsStart(Class cls) { return cls->superclass ? pairOf(cls->superclas
 String encodeLayout(Class cls, Ownership ownership) {
   String layout;
   size_t position = roundUp(ownIvarsStart(cls), word);
-  for (const Owned<objc_ivar> &ivar : pairOf(cls).ivars) {
+  for (const Unique<objc_ivar> &ivar : pairOf(cls).ivars) {
     for (size_t index = 0; index < ivar->wordCount(); ++index) {
       if (ivar->ownershipOfWord(index) != ownership)
         continue;
@@ -65,7 +65,7 @@ void setLayout(Class cls, const uint8_t *layout, Ownership ownership) {
     warn("cannot set the ivar layout of class %s: it is registered", nameOf(cls));
     return;
   }
-  for (const Owned<objc_ivar> &ivar : pairOf(cls).ivars) {
+  for (const Unique<objc_ivar> &ivar : pairOf(cls).ivars) {
     if (ivar->ownership == ownership)
       ivar->ownership = Ownership::Unknown;
     std::ranges::replace(ivar->words, ownership, Ownership::Unknown);
@@ -88,7 +88,7 @@ void reserveInstanceSpace(Class cls, size_t usedSize, size_t alignment) {
 }
 
 void applyIvarLayout(Class cls, const uint8_t *layout, size_t start, Ownership ownership) {
-  std::span<const Owned<objc_ivar>> ivars = pairOf(cls).ivars;
+  std::span<const Unique<objc_ivar>> ivars = pairOf(cls).ivars;
   for (size_t position = roundUp(start, word); layout && *layout; ++layout) {
     const size_t first = position + (*layout >> 4) * word;
     position = first + (*layout & longestRun) * word;

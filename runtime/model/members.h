@@ -49,28 +49,28 @@ Result callImp(IMP imp, id receiver, SEL selector, Arguments... arguments) {
 struct FreeMethod {
   void operator()(Method method) const { defaultHeap.deallocate(method); }
 };
-using OwnedMethod = std::unique_ptr<objc_method, FreeMethod>;
+using UniqueMethod = std::unique_ptr<objc_method, FreeMethod>;
 
 // A class's own methods. A hidden method stands right after the one that hides it.
 class MethodList {
 public:
   Method find(const Selector *key) const;
-  void add(OwnedMethod method, Method hidden);
-  std::span<const OwnedMethod> all() const { return methods_; }
+  void add(UniqueMethod method, Method hidden);
+  std::span<const UniqueMethod> all() const { return methods_; }
 
 private:
   // Up to here a scan is as fast as an index, and much smaller.
   static constexpr size_t scanLimit = 32;
 
-  Vector<OwnedMethod> methods_;
-  Owned<FlatMap<const Selector *, Method>> index_;
+  Vector<UniqueMethod> methods_;
+  Unique<FlatMap<const Selector *, Method>> index_;
 };
 
-using PropertyList = Vector<Owned<objc_property>>;
+using PropertyList = Vector<Unique<objc_property>>;
 
 // The first of `members` with this name.
-template <class Member> Member *findNamed(const Vector<Owned<Member>> &members, const char *name) {
-  for (const Owned<Member> &member : members)
+template <class Member> Member *findNamed(const Vector<Unique<Member>> &members, const char *name) {
+  for (const Unique<Member> &member : members)
     if (member->name == name)
       return member.get();
   return nullptr;

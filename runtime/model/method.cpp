@@ -12,22 +12,22 @@ Method MethodList::find(const Selector *key) const {
     const auto found = index_->find(key);
     return found == index_->end() ? nullptr : found->second;
   }
-  for (const OwnedMethod &method : methods_)
+  for (const UniqueMethod &method : methods_)
     if (method->key() == key)
       return method.get();
   return nullptr;
 }
 
-void MethodList::add(OwnedMethod method, Method hidden) {
+void MethodList::add(UniqueMethod method, Method hidden) {
   if (!index_ && methods_.size() == scanLimit) {
     index_.reset(make<FlatMap<const Selector *, Method>>());
-    for (const OwnedMethod &earlier : methods_)
+    for (const UniqueMethod &earlier : methods_)
       index_->emplace(earlier->key(), earlier.get());
   }
   if (index_)
     index_->insert_or_assign(method->key(), method.get());
   const auto place =
-      hidden ? std::ranges::find(methods_, hidden, &OwnedMethod::get) : methods_.end();
+      hidden ? std::ranges::find(methods_, hidden, &UniqueMethod::get) : methods_.end();
   methods_.insert(place, std::move(method));
 }
 
@@ -54,7 +54,7 @@ void publish(Method method, bool replaced) {
 void addOwnMethod(Class cls, SEL selector, IMP imp, const char *types, Method hidden) {
   auto *method = new (orOutOfMemory(defaultHeap.allocateSmall(sizeof(objc_method))))
       objc_method{imp, {selector, types}, cls};
-  cls->record->methods.add(OwnedMethod(method), hidden);
+  cls->record->methods.add(UniqueMethod(method), hidden);
   publish(method, hidden != nullptr);
 }
 

@@ -1,5 +1,5 @@
-// How a tool hears what the runtime does. Only slow paths look for the observer, and it brings a
-// class's instances there by withholding the flags of the fast ones.
+// How a tool hears what the runtime does. An object's birth and death each test for the observer.
+// Sends and counting do so only on their slow paths, where the observer can ask to have them.
 #pragma once
 
 #include "model/class.h"
@@ -8,26 +8,34 @@ namespace miniobjc {
 
 struct Observer {
   // These two run under classesLock.
-  ClassFlags (*withholds)(Class cls);
+  bool (*wantsCounts)(Class cls);
   bool (*mayCache)(Class cls, const Selector *key);
 
-  // `function` found one of `flags` off. True if it is to take the fast path all the same.
-  bool (*decides)(const char *function, Class cls, ClassFlag flags);
+  // An exported function has been asked for an instance of `cls`, which may be null. Returns that.
+  Class (*enters)(Class cls, const char *function);
   // A message missed the cache of `cls`. A null IMP means that it will be forwarded.
   void (*sent)(id receiver, SEL selector, Class cls, IMP imp, bool inTwoSteps);
   // The object has its isa and is not yet constructed. Returns it.
-  id (*born)(id object, size_t size, const char *function);
+  id (*born)(id object, size_t size);
   // The object has a class though the runtime did not allocate it.
   void (*placed)(id object);
   // The count is about to change.
   void (*counts)(id object, int change);
-  // Disposes of a block of the default heap, in place of recycleOrFree.
-  void (*frees)(void *block, uint8_t granules);
-  // The block is about to return to an explicit zone. Others pass through defaultHeap.deallocate.
+  // A block is about to return to the default heap. True if the observer keeps it instead.
+  bool (*died)(void *block);
+  // The same for an explicit zone, which always gets its block.
   void (*leavesZone)(void *block);
+  // The class is about to be freed.
+  void (*disposes)(Class cls);
 };
 
 // Set at most once, before there are other threads.
 [[gnu::visibility("hidden")]] inline constinit const Observer *observer = nullptr;
+
+inline Class announce(Class cls, const char *function) {
+  if (observer) [[unlikely]]
+    return observer->enters(cls, function);
+  return cls;
+}
 
 } // namespace miniobjc

@@ -54,11 +54,8 @@ void updateFlags(Class cls) {
   const ClassPair &pair = pairOf(cls);
   Class meta = cls->isa;
   const ClassFlags old = cls->flags();
-  const ClassFlags unwelcome = observer ? observer->withholds(cls) : ClassFlags{};
-  ClassFlag gained{}, lost{}, withheld{};
+  ClassFlag gained{}, lost{};
   const auto decide = [&](ClassFlag flag, bool wanted) {
-    if (unwelcome.has(flag) && std::exchange(wanted, false))
-      withheld = withheld | flag;
     if (wanted != old.has(flag))
       (wanted ? gained : lost) = (wanted ? gained : lost) | flag;
   };
@@ -76,12 +73,11 @@ void updateFlags(Class cls) {
   decide(DefaultAlloc, ready && allocates);
   decide(DefaultInit, ready && (allocates || implements(cls, Known::Init)) &&
                           !overrides(cls, setOf(Known::Init)));
-  decide(DefaultCounting, ready && !old.has(Uncounted) && !overrides(cls, countingSelectors));
+  decide(DefaultCounting, ready && !old.has(Uncounted) && !overrides(cls, countingSelectors) &&
+                              !(observer && observer->wantsCounts(cls)));
   decide(DefaultCore, ready && implements(cls, Known::Self) && !overrides(cls, coreSelectors) &&
                           !overrides(meta, coreSelectors));
   decide(DefaultDealloc, ready && !overrides(cls, setOf(Known::Dealloc)));
-  decide(Observed, observer);
-  cls->record->withheld.store(withheld, std::memory_order_relaxed);
 
   if (lost != ClassFlag{})
     cls->clear(lost);

@@ -13,12 +13,21 @@ constexpr KnownSet countingSelectors =
     setOf(Known::Retain, Known::Release, Known::Autorelease, Known::RetainCount, Known::TryRetain,
           Known::IsDeallocating, Known::AllowsWeakReference, Known::RetainWeakReference);
 
-// These two are for realized classes, and need no lock.
+// These are for realized classes, and need no lock.
 inline bool overrides(Class cls, KnownSet any) {
   return cls->record->overrides.custom.load(std::memory_order_relaxed) & any;
 }
 inline bool implements(Class cls, Known selector) {
   return cls->record->overrides.implemented.load(std::memory_order_relaxed) & setOf(selector);
+}
+// Whether an instance has to be sent one of these counting messages.
+inline bool overridesCounting(Class cls, KnownSet any) {
+  return overrides(cls, any) && !cls->has(ClassFlag::Uncounted);
+}
+
+// A class with libobjc2's marker method is spared even its first +alloc, as it is there.
+inline bool vouchesForAllocation(Class cls) {
+  return implements(realized(cls)->isa, Known::AllocationMarker);
 }
 
 // The rest need classesLock.

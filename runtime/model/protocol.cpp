@@ -115,7 +115,7 @@ Protocol **objc_copyProtocolList(unsigned *count) {
 BOOL class_conformsToProtocol(Class cls, Protocol *protocol) {
   if (!cls || !protocol)
     return NO;
-  if (conventionsOf(realized(cls)).conformanceIsInherited)
+  if (dialectOf(realized(cls)).conformanceIsInherited)
     return conformsOrInherits(cls, protocol);
   const ClassGuard guard(cls);
   return conforms(pairOf(cls).protocols, protocol);

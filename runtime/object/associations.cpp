@@ -63,7 +63,7 @@ void objc_setAssociatedObject(id object, const void *key, id value, objc_Associa
     return;
   if (policy & owns)
     value = policy & copies ? send(value, Known::Copy) : retain(value);
-  if (hasIsa(object) && isaOf(object).isPacked())
+  if (homeOf(object) == Home::Isa)
     setFlag(object, Isa::HasAssociations);
   drop(exchange(object, storedKey(key), {value, policy}));
 }

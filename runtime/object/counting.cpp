@@ -1,19 +1,15 @@
 #include "object/counting.h"
 
 #include "dispatch/initialize.h"
-#include "dispatch/send.h"
-#include "model/observer.h"
 
 namespace miniobjc {
+
+MINIOBJC_GLOBAL Immortal<SideCounts> sideCounts;
+
 namespace {
 
 // A full isa moves this many references to the side table, and an empty one takes as many back.
 constexpr unsigned batch = (Isa::maxCount + 1) / 2;
-
-struct SideCounts {
-  FlatMap<Unseen<id>, size_t> counts;
-};
-MINIOBJC_GLOBAL Immortal<Striped<SideCounts, Rank::SideCounts>> sideCounts;
 
 // These four handle a word that has no room to count up, or down. False means try again.
 
@@ -22,7 +18,9 @@ bool retainBeyondWord(PackedState state, Isa old) {
   const Guard guard(side.lock);
   if (!tryStore(state, old, old.withCount(old.count() + 1 - batch).with(Isa::HasSideCount)))
     return false;
-  side.counts[state.object] += batch;
+  // The program may have freed an object of its own at this address, and left its entry.
+  uintptr_t &count = side.findOrAdd(state.object);
+  count = (old.hasAny(Isa::HasSideCount) ? count : 0) + batch;
   return true;
 }
 
@@ -36,16 +34,11 @@ bool releaseBeyondWord(PackedState state, Isa old) {
   }
   auto &side = (*sideCounts)[state.object];
   const Guard guard(side.lock);
-  const auto entry = side.counts.find(Unseen(state.object));
-  if (entry == side.counts.end())
+  uintptr_t *count = side.find(state.object);
+  if (!count || !tryStore(state, old, old.withCount(batch).with(Isa::HasSideCount, *count > batch)))
     return false;
-  const bool remains = entry->second > batch;
-  if (!tryStore(state, old, old.withCount(batch).with(Isa::HasSideCount, remains)))
-    return false;
-  if (remains)
-    entry.value() -= batch;
-  else
-    side.counts.erase(entry);
+  if (!(*count -= batch))
+    side.take(state.object);
   return true;
 }
 
@@ -59,77 +52,53 @@ bool releaseBeyondWord(HeaderState, HeaderCount) { return true; }
 bool canEndWithoutOwner(Isa isa) { return !isa.hasAny(Isa::WeaklyReferenced | Isa::Synchronized); }
 bool canEndWithoutOwner(HeaderCount) { return true; }
 
-// A class counts as custom until +initialize has ended, and after that as a whole. Only the method
-// concerned has to be sent.
-enum class Route : uint8_t { None, Runtime, Message };
-
-Route routeOf(id object, Known selector) {
-  Class cls = isaOf(object).cls();
-  if (!cls->has(ClassFlag::DefaultCounting) && !realized(cls)->has(ClassFlag::Uncounted) &&
-      overrides(initialized(cls), setOf(selector))) [[unlikely]]
-    return Route::Message;
-  return isCounted(object) ? Route::Runtime : Route::None;
+// An object with no header is lent one while its stripe of the side table is locked.
+template <class Action> [[gnu::noinline]] auto withLentHeader(id object, Action action) {
+  auto &side = (*sideCounts)[object];
+  const Guard guard(side.lock);
+  const uintptr_t *stored = side.find(object);
+  Header header{0, false, 0, Owner::Shared, stored ? *stored : 0};
+  const auto result = action(HeaderState{object, header});
+  if (header.count)
+    side.findOrAdd(object) = header.count;
+  else
+    side.take(object);
+  return result;
 }
 
-[[gnu::noinline]] id retainByRoute(id object) {
-  const Route route = routeOf(object, Known::Retain);
-  if (route == Route::Runtime)
-    addReference(object);
-  return route == Route::Message ? send(object, Known::Retain) : object;
+// Returns what `action` makes of the object's state, wherever that is, or else `ifImmortal`. The
+// observer hears of a `change` first.
+template <class Result, class Action>
+[[gnu::always_inline]] inline Result withState(id object, int change, Result ifImmortal,
+                                               Action action) {
+  const Home home = homeOf(object);
+  if (home == Home::Nowhere)
+    return ifImmortal;
+  if (change && observer) [[unlikely]]
+    observer->counts(object, change);
+  return home == Home::Isa      ? action(PackedState{object})
+         : home == Home::Header ? action(HeaderState{object})
+                                : withLentHeader(object, action);
 }
 
-[[gnu::noinline]] void releaseByRoute(id object) {
-  const Route route = routeOf(object, Known::Release);
-  if (route == Route::Message)
-    send<void>(object, Known::Release);
-  else if (route == Route::Runtime && dropReference(object))
-    deallocate(object, classOf(object)->flags());
-}
-
-// One try at the common step on an object with no owner. It reads the word once, because each load
-// of it waits for the atomic operation before. `step` returns its argument to decline.
-template <class Step> [[gnu::always_inline]] inline bool countShared(id object, Step step) {
-  const auto attempt = [step](auto state, auto old) {
-    const auto next = step(old);
-    return state.owner(old) == Owner::Shared && next.word() != old.word() &&
-           compareAndSwap(state, old, next);
-  };
-  const Isa isa = isaOf(object);
-  const ClassFlags flags = isa.cls()->flags();
-  if (!flags.has(ClassFlag::DefaultCounting, /*butNot=*/ClassFlag::Observed) ||
-      threadSanitizerPresent())
-    return false;
-  if (isa.isPacked())
-    return attempt(PackedState{object}, isa);
-  const HeaderState state{object};
-  return rawInstancesHaveHeaders(isa.cls(), flags) && attempt(state, load(state));
-}
-
-} // namespace
-
-void addReference(id object) {
-  if (observer) [[unlikely]]
-    observer->counts(object, +1);
-  withState(object, [](auto state) {
-    for (bool done = false; !done;) {
+[[gnu::noinline]] id addReferenceSlowly(id object) {
+  return withState(object, +1, object, [](auto state) {
+    for (;;) {
       const auto old = load(state);
-      done = old.canRetain() ? tryStore(state, old, old.retained()) : retainBeyondWord(state, old);
+      if (old.canRetain() ? tryStore(state, old, old.retained()) : retainBeyondWord(state, old))
+        return state.object;
     }
   });
 }
 
-bool dropReference(id object) {
-  if (observer) [[unlikely]]
-    observer->counts(object, -1);
-  noteRelease(object);
-  return withState(object, [](auto state) {
+[[gnu::noinline]] bool dropReferenceSlowly(id object) {
+  return withState(object, -1, false, [](auto state) {
+    noteRelease(state.object);
     for (;;) {
       const auto old = load(state);
       if (!old.isLastReference() || old.isDeallocating()) {
         if (old.canRelease() ? tryStore(state, old, old.released()) : releaseBeyondWord(state, old))
           return false;
-      } else if (storeAsOwner(state, old, old.deallocating())) {
-        return true;
       } else if ((canEndWithoutOwner(old) || prepareForAtomics(state, old)) &&
                  compareAndSwap(state, old, old.deallocating())) {
         noteAcquire(state.object);
@@ -140,10 +109,66 @@ bool dropReference(id object) {
   });
 }
 
+// A class counts as custom until +initialize has ended, and after that as a whole. Only the method
+// concerned has to be sent.
+bool needsMessage(id object, Known selector) {
+  Class cls = isaOf(object).cls();
+  return !cls->has(ClassFlag::DefaultCounting) && !realized(cls)->has(ClassFlag::Uncounted) &&
+         overrides(initialized(cls), setOf(selector));
+}
+
+// One try at the common step on an object with no owner. It reads the word once, because each load
+// of it waits for the atomic operation before. `step` returns its argument to decline.
+template <class Step> [[gnu::always_inline]] inline bool countShared(id object, Step step) {
+  return inPlace(object, [step](auto state, auto old, ClassFlags flags) MINIOBJC_INLINED {
+    const auto next = step(old);
+    return flags.has(ClassFlag::DefaultCounting) && state.owner(old) == Owner::Shared &&
+           next.word() != old.word() && !threadSanitizerPresent() &&
+           compareAndSwap(state, old, next);
+  });
+}
+
+[[gnu::noinline]] id retainAnyhow(id object) {
+  return needsMessage(object, Known::Retain) ? send(object, Known::Retain) : addReference(object);
+}
+
+[[gnu::noinline]] void releaseAnyhow(id object) {
+  needsMessage(object, Known::Release) ? send<void>(object, Known::Release)
+                                       : _objc_rootRelease(object);
+}
+
+} // namespace
+
+[[gnu::noinline]] id retainSlowly(id object) {
+  const auto step = [](auto old) { return old.canRetain() ? old.retained() : old; };
+  return countShared(object, step) ? object : retainAnyhow(object);
+}
+
+[[gnu::noinline]] void releaseSlowly(id object) {
+  if (!countShared(object, [](auto old) { return old.canRelease() ? old.released() : old; }))
+    releaseAnyhow(object);
+}
+
+id addReference(id object) {
+  const auto quickly = [](auto state, auto old, ClassFlags)
+                           MINIOBJC_INLINED { return addAsOwner(state, old); };
+  if (hasIsa(object) && !observer && inPlace(object, quickly)) [[likely]]
+    return object;
+  return addReferenceSlowly(object);
+}
+
+bool dropReference(id object) {
+  bool wasLast = false;
+  const auto quickly = [&](auto state, auto old, ClassFlags) MINIOBJC_INLINED {
+    return dropAsOwner(state, old, [&] { wasLast = true; });
+  };
+  if (hasIsa(object) && !observer && inPlace(object, quickly)) [[likely]]
+    return wasLast;
+  return dropReferenceSlowly(object);
+}
+
 bool tryAddReference(id object) {
-  if (observer) [[unlikely]]
-    observer->counts(object, +1);
-  return withState(object, [](auto state) {
+  return withState(object, +1, true, [](auto state) {
     for (;;) {
       const auto old = load(state);
       if (old.isDeallocating())
@@ -157,35 +182,21 @@ bool tryAddReference(id object) {
 }
 
 size_t referenceCount(id object) {
-  const Isa isa = isaOf(object);
-  if (!isa.isPacked())
-    return load(HeaderState{object}).count();
-  if (!isa.hasAny(Isa::HasSideCount))
-    return isa.count();
+  if (homeOf(object) != Home::Isa || !sideCounts->mayHold(object))
+    return withState(object, 0, UINTPTR_MAX,
+                     [](auto state) -> size_t { return load(state).count(); });
   auto &side = (*sideCounts)[object];
   const Guard guard(side.lock);
-  const auto entry = side.counts.find(Unseen(object));
-  return isaOf(object).count() + (entry == side.counts.end() ? 0 : entry->second);
+  const uintptr_t *count = side.find(object);
+  return isaOf(object).count() + (count ? *count : 0);
 }
 
 bool isDeallocating(id object) {
-  return withState(object, [](auto state) { return load(state).isDeallocating(); });
-}
-
-void discardSideCount(id object) {
-  auto &side = (*sideCounts)[object];
-  const Guard guard(side.lock);
-  side.counts.erase(Unseen(object));
-}
-
-[[gnu::noinline]] id retainSlowly(id object) {
-  const auto step = [](auto old) { return old.canRetain() ? old.retained() : old; };
-  return countShared(object, step) ? object : retainByRoute(object);
-}
-
-[[gnu::noinline]] void releaseSlowly(id object) {
-  if (!countShared(object, [](auto old) { return old.canRelease() ? old.released() : old; }))
-    releaseByRoute(object);
+  const auto isDead = [](auto, auto old, ClassFlags) { return old.isDeallocating(); };
+  return hasIsa(object) &&
+         (inPlace(object, isDead) ||
+          (sideCounts->mayHold(object) &&
+           withState(object, 0, false, [](auto state) { return load(state).isDeallocating(); })));
 }
 
 } // namespace miniobjc
@@ -204,25 +215,23 @@ void objc_storeStrong(id *location, id value) {
   release(old);
 }
 
-id _objc_rootRetain(id object) {
-  if (isCounted(object))
-    addReference(object);
-  return object;
-}
+id _objc_rootRetain(id object) { return addReference(object); }
 
-bool _objc_rootReleaseWasZero(id object) { return isCounted(object) && dropReference(object); }
+bool _objc_rootReleaseWasZero(id object) { return dropReference(object); }
 
 void _objc_rootRelease(id object) {
-  if (_objc_rootReleaseWasZero(object))
+  if (dropReference(object))
     deallocate(object, classOf(object)->flags());
 }
 
-bool _objc_rootTryRetain(id object) {
-  return isCounted(object) ? tryAddReference(object) : object != nullptr;
-}
+bool _objc_rootTryRetain(id object) { return object && tryAddReference(object); }
 
-bool _objc_rootIsDeallocating(id object) { return isCounted(object) && isDeallocating(object); }
+bool _objc_rootIsDeallocating(id object) { return isDeallocating(object); }
 
-uintptr_t _objc_rootRetainCount(id object) {
-  return isCounted(object) ? referenceCount(object) : object ? UINTPTR_MAX : 0;
+uintptr_t _objc_rootRetainCount(id object) { return object ? referenceCount(object) : 0; }
+
+id objc_retainedObject(objc_objectptr_t pointer) {
+  return static_cast<id>(const_cast<void *>(pointer));
 }
+id objc_unretainedObject(objc_objectptr_t pointer) { return objc_retainedObject(pointer); }
+objc_objectptr_t objc_unretainedPointer(id object) { return object; }

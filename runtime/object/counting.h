@@ -3,39 +3,40 @@
 
 #include "model/overrides.h"
 #include "object/dealloc.h"
+#include "object/side_table.h"
 #include "object/state.h"
 
 #include <objc/objc-arc.h>
 
 namespace miniobjc {
 
-// Whether the runtime keeps the count of the instances of a realized class, whatever messages lead
-// to it. Other objects may have no header.
-inline bool hasRuntimeCount(Class cls) {
-  const ClassFlags flags = cls->flags();
-  return !flags.has(ClassFlag::Uncounted) &&
-         (flags.has(ClassFlag::PackedIsa) || !overrides(cls, countingSelectors));
-}
+// ---- The owner's steps, which take no message, no lock and no atomic operation.
 
 template <class State, class Value>
-[[gnu::always_inline]] inline bool retainAsOwner(State state, Value old) {
+[[gnu::always_inline]] inline bool addAsOwner(State state, Value old) {
   if (!old.canRetain()) [[unlikely]]
     return false;
   return storeAsOwner(state, old, old.retained());
 }
 
-// Retains an object if that takes no message, no lock and no atomic operation.
+// Calls `whenLast` if the object is then deallocating.
+template <class State, class Value, class Action>
+[[gnu::always_inline]] inline bool dropAsOwner(State state, Value old, Action whenLast) {
+  if (old.canRelease()) [[likely]]
+    return storeAsOwner(state, old, old.released());
+  if (!old.isLastReference() || !storeAsOwner(state, old, old.deallocating())) [[unlikely]]
+    return false;
+  whenLast();
+  return true;
+}
+
+// ---- objc_retain and objc_release, which send the message if the class has overridden it.
+
 [[gnu::always_inline]] inline bool retainQuickly(id object) {
-  if (!hasIsa(object))
-    return true;
-  const Isa isa = isaOf(object);
-  if (isa.isPacked()) [[likely]]
-    return isa.packedClass()->has(ClassFlag::DefaultCounting) &&
-           retainAsOwner(PackedState{object}, isa);
-  const HeaderState state{object};
-  const ClassFlags flags = isa.cls()->flags();
-  return flags.has(ClassFlag::DefaultCounting) && rawInstancesHaveHeaders(isa.cls(), flags) &&
-         retainAsOwner(state, load(state));
+  return !hasIsa(object) ||
+         inPlace(object, [](auto state, auto old, ClassFlags flags) MINIOBJC_INLINED {
+           return flags.has(ClassFlag::DefaultCounting) && addAsOwner(state, old);
+         });
 }
 
 id retainSlowly(id object);
@@ -47,49 +48,50 @@ void releaseSlowly(id object);
   return retainSlowly(object);
 }
 
-template <class State, class Value>
-[[gnu::always_inline]] inline void releaseAsOwner(State state, Value old, ClassFlags flags) {
-  if (old.canRelease()) [[likely]] {
-    if (storeAsOwner(state, old, old.released())) [[likely]]
-      return;
-  } else if (old.isLastReference() && storeAsOwner(state, old, old.deallocating())) [[likely]] {
-    return deallocate(state.object, flags);
-  }
-  releaseSlowly(state.object);
-}
-
 [[gnu::always_inline]] inline void release(id object) {
-  if (!hasIsa(object))
-    return;
-  const Isa isa = load(PackedState{object});
-  if (isa.isPacked()) [[likely]] {
-    const ClassFlags flags = isa.packedClass()->flags();
+  const auto quickly = [object](auto state, auto old, ClassFlags flags) MINIOBJC_INLINED {
     if (!flags.has(ClassFlag::DefaultCounting)) [[unlikely]]
-      return releaseSlowly(object);
+      return false;
     // Nothing else can reach such an object and no code runs as it dies, so any thread may free it.
-    if (!isa.canRelease() && isa.isLastReferenceToPlainObject() && isThread(isa.owner()) &&
-        flags.has(ClassFlag::DefaultDealloc))
-      return freeBlock(object, isa.packedClass()->blockGranules());
-    return releaseAsOwner(PackedState{object}, isa, flags);
-  }
-  const ClassFlags flags = isa.cls()->flags();
-  if (!flags.has(ClassFlag::DefaultCounting) || !rawInstancesHaveHeaders(isa.cls(), flags))
-      [[unlikely]]
-    return releaseSlowly(object);
-  const HeaderState state{object};
-  releaseAsOwner(state, load(state), flags);
+    if constexpr (std::is_same_v<decltype(old), Isa>)
+      if (!old.canRelease() && old.isLastReferenceToPlainObject() && isThread(old.owner()) &&
+          flags.has(ClassFlag::DefaultDealloc)) {
+        freeBlock(object, old.packedClass()->blockGranules());
+        return true;
+      }
+    return dropAsOwner(state, old, [=]() MINIOBJC_INLINED { deallocate(object, flags); });
+  };
+  if (hasIsa(object) && !inPlace(object, quickly)) [[unlikely]]
+    releaseSlowly(object);
 }
 
-// The rest send no message. They take an object that the runtime counts, whatever its class says.
-void addReference(id object);
+// ---- The runtime's own count of any object, whatever its class says. These send no message.
+
+id addReference(id object);
 // True if that was the last one: the object is then deallocating.
 bool dropReference(id object);
 // Fails for a deallocating object. The caller need not hold a reference.
 bool tryAddReference(id object);
+// UINTPTR_MAX for an object that never dies.
 size_t referenceCount(id object);
 bool isDeallocating(id object);
 
-// Forgets the references of a packed object that did not fit in its isa.
-void discardSideCount(id object);
+// Whether a Foundation may keep the object's count somewhere of its own, so that only messages can
+// tell. The class is realized.
+inline bool countsItself(id object) {
+  return homeOf(object) != Home::Isa && overridesCounting(classOf(object), countingSelectors);
+}
+
+// The references of a packed object that do not fit in its isa, and the HeaderCount of an object
+// with no header. Zero is not stored.
+using SideCounts = SideTable<uintptr_t, Rank::SideCounts, Isa::HasSideCount>;
+[[gnu::visibility("hidden")]] extern Immortal<SideCounts> sideCounts;
+
+inline void discardSideCount(id object) {
+  if (!sideCounts->mayHold(object)) [[likely]]
+    return;
+  const Guard guard((*sideCounts)[object].lock);
+  (*sideCounts)[object].take(object);
+}
 
 } // namespace miniobjc

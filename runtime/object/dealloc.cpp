@@ -1,6 +1,6 @@
 #include "object/dealloc.h"
 
-#include "object/alloc.h"
+#include "model/images.h"
 #include "object/associations.h"
 #include "object/counting.h"
 #include "object/monitor.h"
@@ -10,7 +10,28 @@ namespace miniobjc {
 namespace {
 
 bool isAllocated(id object) {
-  return hasIsa(object) && realized(classOf(object)) && isCounted(object);
+  const Home home = homeOf(object);
+  return home == Home::Isa || home == Home::Header;
+}
+
+[[gnu::noinline]] void freeIrregularBlock(id object) {
+  void *block = blockOf(object);
+  const ZoneStamp *stamp = stampOf(object);
+  if (stamp && observer)
+    observer->leavesZone(block);
+  const bool kept = !stamp && observer && observer->died(block);
+  markHeader(object, kept);
+  if (stamp)
+    stamp->zone->deallocate(stamp->zone, block, stamp->size);
+  else if (!kept)
+    defaultHeap.deallocate(block);
+}
+
+// The program's memory is from malloc, unless it has built this object in the block of an earlier
+// one, or in a static buffer.
+[[gnu::noinline]] void freePlacedObject(id object) {
+  if (homeOf(object) == Home::Table && !imageOf(object))
+    defaultHeap.takes(object) ? freeBlock(object, 0) : free(object);
 }
 
 [[gnu::always_inline]] inline void destructWhole(id object) {
@@ -30,37 +51,40 @@ void destruct(id object, const ClassPair *part) {
   }
 
   if (const Isa isa = isaOf(object);
-      isa.isPacked() &&
+      homeOf(object, isa) == Home::Isa &&
       !isa.hasAny(Isa::HasAssociations | Isa::WeaklyReferenced | Isa::HasSideCount)) [[likely]]
     return;
   if (associations->mayHold(object))
     discardAssociations(object);
   endWeakReferences(object);
-  if (const Isa isa = isaOf(object); isa.isPacked() && isa.hasAny(Isa::HasSideCount))
-    discardSideCount(object);
+  discardSideCount(object);
 }
 
 void sendDealloc(id object) {
   // A Foundation's -dealloc may keep the memory, as a zombie or for reuse, and never destruct it.
-  if (!isaOf(object).isPacked())
+  if (homeOf(object) != Home::Isa)
     endWeakReferences(object);
   send<void>(object, Known::Dealloc);
 }
 
+[[gnu::noinline]] void freeObservedBlock(void *block, Granules granules) {
+  if (!observer->died(block))
+    recycleOrFree(block, granules);
+}
+
 void freeObject(id object) {
   const Isa isa = isaOf(object);
-  if (isa.isPacked()) [[likely]] {
+  const Home home = homeOf(object, isa);
+  if (home == Home::Isa) [[likely]] {
     if (!isa.hasAny(Isa::Synchronized) || !leaveToMonitorHolder(object)) [[likely]]
       freeBlock(object, isa.packedClass()->blockGranules());
-  } else if (const Granules granules = headerOf(object).granules) [[likely]] {
-    freeBlock(&headerOf(object), granules);
-  } else if (const ZoneStamp *stamp = stampOf(object)) {
-    void *block = blockOf(object);
-    if (observer)
-      observer->leavesZone(block);
-    stamp->zone->deallocate(stamp->zone, block, stamp->size);
+  } else if (home != Home::Header) [[unlikely]] {
+    freePlacedObject(object);
+  } else if (Header &header = headerOf(object); header.granules && !observer) [[likely]] {
+    markHeader(object, false);
+    recycleOrFree(&header, header.granules);
   } else {
-    freeBlock(blockOf(object), 0);
+    freeIrregularBlock(object);
   }
 }
 

@@ -11,14 +11,16 @@ namespace miniobjc {
 // for the object. `part` may be null.
 void destruct(id object, const ClassPair *part);
 
+void freeObservedBlock(void *block, Granules granules);
+
 // Takes back a block of the default zone.
 [[gnu::always_inline]] inline void freeBlock(void *block, Granules granules) {
   if (observer) [[unlikely]]
-    return observer->frees(block, granules);
+    return freeObservedBlock(block, granules);
   recycleOrFree(block, granules);
 }
 
-// Returns the memory of a destructed object to its zone.
+// Returns the memory of a destructed object to its zone, or else to malloc.
 void freeObject(id object);
 
 void sendDealloc(id object);

@@ -32,7 +32,7 @@ Ivar findIvar(id object, const char *name) {
 
 Ivar setNamedIvar(id object, const char *name, void *value, Ownership ifUnknown) {
   Ivar ivar = findIvar(object, name);
-  if (!ivar || !conventionsOf(classOf(object)).ivarsGoByAddress)
+  if (!ivar || !dialectOf(classOf(object)).ivarsGoByAddress)
     setIvar(object, ivar, static_cast<id>(value), ifUnknown);
   else if (value && ivar->types.starts_with('@'))
     setIvar(object, ivar, *static_cast<id *>(value), ifUnknown);
@@ -67,7 +67,7 @@ bool canCopyIvars(Class cls) {
   for (; cls && cls->has(ClassFlag::HasDestructor); cls = cls->superclass) {
     if (!pairOf(cls).destructor)
       continue;
-    for (const Owned<objc_ivar> &ivar : pairOf(cls).ivars)
+    for (const Unique<objc_ivar> &ivar : pairOf(cls).ivars)
       if (hidesOwnership(*ivar)) {
         warn("object_copy: class %s does not say which objects its ivar %s owns", nameOf(cls),
              ivar->name.c_str());
@@ -116,7 +116,7 @@ void object_setIvarWithStrongDefault(id object, Ivar ivar, id value) {
 Ivar object_getInstanceVariable(id object, const char *name, void **value) {
   Ivar ivar = findIvar(object, name);
   if (value)
-    *value = ivar && conventionsOf(classOf(object)).ivarsGoByAddress
+    *value = ivar && dialectOf(classOf(object)).ivarsGoByAddress
                  ? static_cast<void *>(slotOf(object, ivar))
                  : object_getIvar(object, ivar);
   return ivar;
@@ -145,7 +145,7 @@ id object_copyFromZone(id object, size_t extraBytes, void *zone) {
     return nullptr;
   memcpy(copy + 1, object + 1, instanceSizeOf(cls) + extraBytes - sizeof(objc_object));
   for (; cls; cls = cls->superclass)
-    for (const Owned<objc_ivar> &ivar : pairOf(cls).ivars)
+    for (const Unique<objc_ivar> &ivar : pairOf(cls).ivars)
       ownCopiedIvar(copy, object, ivar.get());
   return copy;
 }

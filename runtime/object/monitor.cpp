@@ -4,8 +4,8 @@
 
 #include "base/small_map.h"
 #include "base/thread_stack.h"
+#include "object/dealloc.h"
 #include "object/state.h"
-#include "zone/heap.h"
 
 #include <objc/objc-sync.h>
 
@@ -63,7 +63,7 @@ void unlock(Entry entry) {
     noteRelease(entry.object);
     const auto unlocked = [](Isa isa) { return isa.with(Isa::Synchronized, false); };
     if (!update(PackedState{entry.object}, unlocked).cls())
-      defaultHeap.deallocate(entry.object);
+      freeBlock(entry.object, 0);
   } else {
     const Guard guard(stripe.lock);
     stripe.locked.erase(entry.object);
@@ -89,8 +89,7 @@ Entry *findEntry(id object) {
     beforeLeakCheck([] { entered.wipePoppedItems(); });
     entered.grow();
   }
-  const bool packed = hasIsa(object) && isaOf(object).isPacked();
-  Entry entry{object, packed ? Entry::Kind::InIsa : Entry::Kind::InSet};
+  Entry entry{object, homeOf(object) == Home::Isa ? Entry::Kind::InIsa : Entry::Kind::InSet};
   if (!tryLock(entry)) {
     if (findEntry(object))
       entry.kind = Entry::Kind::Recursive;
@@ -133,8 +132,10 @@ bool leaveToMonitorHolder(id object) {
 using namespace miniobjc;
 
 int objc_sync_enter(id object) {
-  const Isa isa = hasIsa(object) ? isaOf(object) : Isa(0);
-  if (!isa.isPacked() || isa.hasAny(Isa::Synchronized) || entered.isFull() ||
+  if (!hasIsa(object))
+    return enterSlowly(object);
+  const Isa isa = isaOf(object);
+  if (homeOf(object, isa) != Home::Isa || isa.hasAny(Isa::Synchronized) || entered.isFull() ||
       !storeAsOwner(PackedState{object}, isa, isa.with(Isa::Synchronized)))
     return enterSlowly(object);
   entered.push({object, Entry::Kind::InIsa});

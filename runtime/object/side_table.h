@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/lock.h"
-#include "isa/isa.h"
+#include "object/home.h"
 
 namespace miniobjc {
 
@@ -21,7 +21,7 @@ template <class Entry, Rank rank, Isa::Flag flag> class SideTable {
       const auto [place, added] = entries_.try_emplace(object);
       if (added)
         adjustFilter(object, +1);
-      if (!everHeldRaw_.load(std::memory_order_relaxed) && !isPacked(object))
+      if (!everHeldRaw_.load(std::memory_order_relaxed) && homeOf(object) != Home::Isa)
         everHeldRaw_.store(true, std::memory_order_relaxed);
       return place.value();
     }
@@ -54,15 +54,13 @@ public:
 
   // Takes no lock.
   bool mayHold(id object) {
-    if (isPacked(object))
+    if (homeOf(object) == Home::Isa)
       return isaOf(object).hasAny(flag);
     return everHeldRaw_.load(std::memory_order_relaxed) &&
            stripes_[object].filterOf(object).load(std::memory_order_acquire);
   }
 
 private:
-  static bool isPacked(id object) { return hasIsa(object) && isaOf(object).isPacked(); }
-
   static inline std::atomic<bool> everHeldRaw_ = false; // spares most programs the filter
   Striped<Entries, rank> stripes_;
 };

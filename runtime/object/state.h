@@ -1,9 +1,9 @@
 // The word that holds an object's reference count, and the one way to change it. It is the packed
-// isa, or else a word in the header; the same code serves both.
+// isa, or else a word in a header; the same code serves both.
 #pragma once
 
-#include "isa/header.h"
-#include "object/ownership.h"
+#include "object/home.h"
+#include "object/owner.h"
 
 #include <optional>
 
@@ -14,7 +14,10 @@ struct PackedState {
   id object;
 
   std::atomic_ref<uintptr_t> word() const { return isaWord(object); }
-  Owner owner(Isa isa) const { return isa.owner(); }
+  Owner owner(Isa isa) const {
+    assert(isa.isPacked());
+    return isa.owner();
+  }
   void markShared() const {
     for (uintptr_t old = word(); isThread(Isa(old).owner());)
       if (word().compare_exchange_weak(old, Isa(old).withOwner(Owner::Shared).word()))
@@ -25,34 +28,12 @@ struct PackedState {
 struct HeaderState {
   using Value = HeaderCount;
   id object;
+  Header &header = headerOf(object);
 
-  std::atomic_ref<uintptr_t> word() const { return std::atomic_ref(headerOf(object).count); }
-  Owner owner(HeaderCount) const { return headerOf(object).owner.load(std::memory_order_acquire); }
-  void markShared() const { headerOf(object).owner = Owner::Shared; }
+  std::atomic_ref<uintptr_t> word() const { return std::atomic_ref(header.count); }
+  Owner owner(HeaderCount) const { return header.owner.load(std::memory_order_acquire); }
+  void markShared() const { header.owner = Owner::Shared; }
 };
-
-// The compiler's own instances of a class that packs, such as the literals of a program's string
-// class, have a raw isa but no header. Like other literals they are not counted. They are told from
-// the instances of a zone by their class.
-inline bool rawInstancesHaveHeaders(Class cls, ClassFlags flags) {
-  return !flags.has(ClassFlag::PackedIsa) ||
-         cls->record->hasRawInstances.load(std::memory_order_relaxed);
-}
-
-inline void admitRawInstance(Class cls) {
-  if (!rawInstancesHaveHeaders(cls, cls->flags())) [[unlikely]]
-    cls->record->hasRawInstances.store(true, std::memory_order_relaxed);
-}
-
-// For an object of a realized class.
-inline bool isCounted(id object) {
-  if (!hasIsa(object))
-    return false;
-  const Isa isa = isaOf(object);
-  const ClassFlags flags = isa.cls()->flags();
-  return !flags.has(ClassFlag::Uncounted) &&
-         (isa.isPacked() || rawInstancesHaveHeaders(isa.cls(), flags));
-}
 
 // Stores release and loads acquire, so whoever sees the last reference also sees all that the other
 // references' holders did.
@@ -111,9 +92,18 @@ inline Isa setFlag(id object, Isa::Flag flag) {
   });
 }
 
-// Calls `action` with the state of an object that the runtime counts.
-template <class Action> [[gnu::always_inline]] inline auto withState(id object, Action action) {
-  return isaOf(object).isPacked() ? action(PackedState{object}) : action(HeaderState{object});
+// For the fast paths, which read each word once: returns `action(state, word, class's flags)` if
+// the count is in the object's own block, and false otherwise. The object has an isa.
+template <class Action> [[gnu::always_inline]] inline bool inPlace(id object, Action action) {
+  const Isa isa = load(PackedState{object});
+  const Home home = homeOf(object, isa);
+  if (home == Home::Isa) [[likely]]
+    return action(PackedState{object}, isa, isa.packedClass()->flags());
+  if (home != Home::Header) [[unlikely]]
+    return false;
+  const HeaderState state{object};
+  return action(state, load(state), isa.cls()->flags());
 }
+#define MINIOBJC_INLINED __attribute__((always_inline))
 
 } // namespace miniobjc

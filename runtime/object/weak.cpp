@@ -1,12 +1,8 @@
 #include "object/weak.h"
 
-#include "object/pin.h"
-#include "object/weak_cell.h"
-
 namespace miniobjc {
 
 MINIOBJC_GLOBAL Immortal<WeakTable> weakReferences;
-id (*foreignWeakLoad)(id) = nullptr;
 
 namespace {
 
@@ -22,30 +18,28 @@ void write(id *location, id object) {
 // The caller keeps the object alive, or is deallocating it, so the answer cannot change.
 bool admitWeakReference(id object) {
   Class cls = realized(classOf(object));
-  if (!cls->has(ClassFlag::DefaultCounting)) [[unlikely]] {
-    if (cls->has(ClassFlag::Uncounted))
-      return true;
-    if (overrides(cls, weakStoreSelectors) && implements(cls, Known::AllowsWeakReference) &&
-        !send<BOOL>(object, Known::AllowsWeakReference))
-      return false;
-  }
-  if (isaOf(object).isPacked())
-    return !isaOf(object).isDeallocating() &&
-           !setFlag(object, Isa::WeaklyReferenced).isDeallocating();
-  return !hasRuntimeCount(cls) || !isCounted(object) || !isDeallocating(object);
+  if (!cls->has(ClassFlag::DefaultCounting) && overridesCounting(cls, weakStoreSelectors) &&
+      implements(cls, Known::AllowsWeakReference) &&
+      !send<BOOL>(object, Known::AllowsWeakReference)) [[unlikely]]
+    return false;
+  if (homeOf(object) != Home::Isa)
+    return !isDeallocating(object);
+  return !isaOf(object).isDeallocating() &&
+         !setFlag(object, Isa::WeaklyReferenced).isDeallocating();
 }
 
 id admitted(id object) { return !hasIsa(object) || admitWeakReference(object) ? object : nullptr; }
 
-// Whether a location's content is an object in memory: not nil, a tagged pointer or a cell's
-// handle.
-bool isReferent(id value) { return reinterpret_cast<intptr_t>(value) > 0 && !tagOf(value); }
+// A location holds nil, a tagged pointer, an object in memory, or the handle of a cell.
+bool isHandle(id content) {
+  return hasIsa(content) && reinterpret_cast<uintptr_t>(content) & WeakCells::handleBit;
+}
+bool isReferent(id content) { return hasIsa(content) && !isHandle(content); }
+
+const WeakCells *cells() { return hooks.weakCells.load(std::memory_order_acquire); }
 
 // A location that may move is never on record: its object is in a cell, or is one that never dies.
-bool isForever(id object) {
-  return weakReferencesMayMove.load(std::memory_order_relaxed) &&
-         classOf(object)->has(ClassFlag::Uncounted);
-}
+bool isForever(id object) { return cells() && homeOf(object) == Home::Nowhere; }
 
 // These two need the lock of the object's stripe.
 void link(id *location, id object) {
@@ -84,34 +78,23 @@ template <class Action> id withReferent(id *location, Action action) {
     const Pin pin(object);
     held.unlock();
     Class cls = realized(classOf(object));
-    if (cls->has(ClassFlag::Uncounted))
-      return object;
-    if (overrides(cls, weakLoadSelectors) && implements(cls, Known::RetainWeakReference))
+    if (overridesCounting(cls, weakLoadSelectors) && implements(cls, Known::RetainWeakReference))
       return send<BOOL>(object, Known::RetainWeakReference) ? object : nullptr;
-    if (isaOf(object).isPacked() || hasRuntimeCount(cls))
-      return !isCounted(object) || tryAddReference(object) ? object : nullptr;
-    if (foreignWeakLoad && !foreignWeakLoad(object))
+    if (!countsItself(object))
+      return tryAddReference(object) ? object : nullptr;
+    if (hooks.weakLoad && !hooks.weakLoad(object))
       return nullptr;
     send(object, Known::Retain);
     // The object may have died before that. It has not if its references are still to be cleared.
-    if (read(location) || weakReferences->mayHold(object))
+    if (!isDeallocating(object) && (read(location) || weakReferences->mayHold(object)))
       return object;
   }
   return nullptr;
 }
 
-[[gnu::noinline]] id putInCell(id *location, id object) {
-  id handle = takeCell(location);
-  const Guard guard((*weakReferences)[object].lock);
-  link(referenceInCell(handle), object);
-  return handle;
-}
-
 // What a location holds for an admitted object.
 id contentFor(id *location, id object) {
-  const bool needsCell =
-      weakReferencesMayMove.load(std::memory_order_relaxed) && hasIsa(object) && !isForever(object);
-  return needsCell ? putInCell(location, object) : object;
+  return cells() && homeOf(object) != Home::Nowhere ? cells()->make(location, object) : object;
 }
 
 // Returns what the location held.
@@ -133,10 +116,8 @@ id exchange(id *location, id content) {
 }
 
 [[gnu::noinline]] id loadThroughCell(id *location, id handle) {
-  id object = objc_loadWeakRetained(referenceInCell(handle));
-  if (isStale(handle)) [[unlikely]]
-    objc_release(object);
-  else if (object || read(referenceInCell(handle))) // A live object may refuse one load.
+  bool gone = false;
+  if (id object = cells()->load(handle, gone); !gone)
     return object;
   // Clients compare the location with nil once a load has failed. A store may have come between.
   std::unique_lock held((*weakReferences)[location].lock);
@@ -146,11 +127,16 @@ id exchange(id *location, id content) {
   held.unlock();
   if (!unchanged)
     return objc_loadWeakRetained(location);
-  discardCell(handle);
+  cells()->discard(handle);
   return nullptr;
 }
 
 } // namespace
+
+void linkWeakReference(id *location, id object) {
+  const Guard guard((*weakReferences)[object].lock);
+  link(location, object);
+}
 
 void clearWeakReferences(id object) {
   {
@@ -173,19 +159,17 @@ using namespace miniobjc;
 
 id objc_initWeak(id *location, id object) {
   object = admitted(object);
-  if (id content = contentFor(location, object); !isReferent(content)) {
+  if (id content = contentFor(location, object); isReferent(content))
+    linkWeakReference(location, object);
+  else
     *location = content;
-    return object;
-  }
-  const Guard guard((*weakReferences)[object].lock);
-  link(location, object);
   return object;
 }
 
 id objc_storeWeak(id *location, id object) {
   object = admitted(object);
-  if (id old = exchange(location, contentFor(location, object)); isCellHandle(old))
-    discardCell(old);
+  if (id old = exchange(location, contentFor(location, object)); isHandle(old))
+    cells()->discard(old);
   return object;
 }
 
@@ -195,10 +179,10 @@ id objc_loadWeakRetained(id *location) {
     if (!isa.cls()->has(ClassFlag::DefaultCounting)) [[unlikely]]
       return retainCustomReferent(location, object, held);
     // A deallocating object has no owner.
-    const bool owned = isa.isPacked() && retainAsOwner(PackedState{object}, isa);
-    return owned || !isCounted(object) || tryAddReference(object) ? object : nullptr;
+    const bool owned = homeOf(object, isa) == Home::Isa && addAsOwner(PackedState{object}, isa);
+    return owned || tryAddReference(object) ? object : nullptr;
   });
-  return isCellHandle(found) ? loadThroughCell(location, found) : found;
+  return isHandle(found) ? loadThroughCell(location, found) : found;
 }
 
 id objc_loadWeak(id *location) { return objc_autorelease(objc_loadWeakRetained(location)); }
@@ -216,7 +200,7 @@ void objc_moveWeak(id *to, id *from) {
     write(from, nullptr);
     return referent;
   });
-  if (isCellHandle(object)) {
+  if (isHandle(object)) {
     *to = exchange(from, nullptr);
   } else if (!isReferent(object)) {
     *to = object;
@@ -230,8 +214,8 @@ void objc_destroyWeak(id *location) {
     write(location, nullptr);
     return object;
   });
-  if (isCellHandle(content)) {
+  if (isHandle(content)) {
     write(location, nullptr);
-    discardCell(content);
+    cells()->discard(content);
   }
 }

@@ -18,12 +18,11 @@ void clearWeakReferences(id object);
 // The same for a dying object that may have none. A raw object keeps no mark of having had one, yet
 // a load from a reference that has since been overwritten may still have it pinned.
 inline void endWeakReferences(id object) {
-  if (weakReferences->mayHold(object) || (Pin::existsAnywhere() && !isaOf(object).isPacked()))
+  if (weakReferences->mayHold(object) || (Pin::existsAnywhere() && homeOf(object) != Home::Isa))
     clearWeakReferences(object);
 }
 
-// Asked before a weak load sends -retain to an object whose class counts its references itself and
-// has no -retainWeakReference. It returns the object, or nil if that is deallocating.
-extern id (*foreignWeakLoad)(id object);
+// Makes a new weak reference to an object that has admitted one, and never in a cell.
+void linkWeakReference(id *location, id object);
 
 } // namespace miniobjc

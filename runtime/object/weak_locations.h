@@ -3,7 +3,7 @@
 // so one entry has a bit for each word of a stretch of memory.
 #pragma once
 
-#include "base/memory.h"
+#include "base/containers.h"
 
 #include <objc/objc.h>
 
@@ -62,7 +62,7 @@ private:
   }
 
   std::array<Location, 2> first_{};
-  Owned<Stretches> rest_;
+  Unique<Stretches> rest_;
 };
 
 } // namespace miniobjc

@@ -34,8 +34,12 @@ void *allocateFromSystem(size_t size, size_t alignment) {
 
 extern miniobjc_zone systemZone;
 constinit Heap systemHeap{
-    [](size_t size) { return calloc(1, size); }, allocateFromSystem, free,
-    [](const void *block) { return malloc_usable_size(const_cast<void *>(block)); }, &systemZone};
+    [](size_t size) { return calloc(1, size); },
+    allocateFromSystem,
+    free,
+    [](const void *block) { return malloc_usable_size(const_cast<void *>(block)); },
+    [](const void *) { return true; },
+    &systemZone};
 constinit miniobjc_zone systemZone = zoneOn("system", &systemHeap);
 
 #ifdef MINIOBJC_HAS_MIMALLOC
@@ -47,8 +51,8 @@ void *allocateFromMimalloc(size_t size, size_t alignment) {
 }
 
 extern miniobjc_zone mimallocZone;
-constinit Heap mimallocHeap{mi_zalloc_small, allocateFromMimalloc, mi_free, mi_usable_size,
-                            &mimallocZone};
+constinit Heap mimallocHeap{mi_zalloc_small, allocateFromMimalloc, mi_free,
+                            mi_usable_size,  mi_is_in_heap_region, &mimallocZone};
 constinit miniobjc_zone mimallocZone = zoneOn("mimalloc", &mimallocHeap);
 constexpr Heap *fastHeap = &mimallocHeap;
 constexpr auto zoneNames = {"mimalloc", "system"};
@@ -65,6 +69,10 @@ void chooseDefaultHeap() {
   const auto chosen = chooseOption("OBJC_ZONE", zoneNames);
   const bool system = chosen ? *chosen == "system" : memoryCheckerPresent();
   defaultHeap = system ? systemHeap : *fastHeap;
+  if (!chosen && addressSanitizerPresent()) {
+    defaultHeap = heapWithMargins;
+    defaultHeap.zone = &systemZone;
+  }
 }
 
 } // namespace miniobjc

@@ -17,6 +17,8 @@ struct Heap {
   void *(*allocate)(size_t size, size_t alignment);
   void (*deallocate)(void *block);
   size_t (*blockSize)(const void *block);
+  // For the start of a block that is from this heap or from malloc, whether deallocate takes it.
+  bool (*takes)(const void *block);
   miniobjc_zone *zone;
 };
 
@@ -24,5 +26,10 @@ struct Heap {
 [[gnu::visibility("hidden")]] extern Heap defaultHeap;
 
 void chooseDefaultHeap();
+
+// AddressSanitizer reuses the first word of a freed block, where the tools look for a dead object's
+// class. So this heap, on malloc, leaves a margin in front of each block.
+extern const Heap heapWithMargins;
+inline bool defaultHeapHasMargins() { return defaultHeap.allocate == heapWithMargins.allocate; }
 
 } // namespace miniobjc

@@ -1,6 +1,7 @@
 #include "zone/recycler.h"
 
 #include "base/checkers.h"
+#include "base/lifetime.h"
 #include "base/memory.h"
 
 #include <array>

@@ -166,7 +166,7 @@ TEST(a_pool_drains_at_the_end_of_its_scope) {
   CHECK(!weak.lock());
 }
 
-TEST(strong_results_follow_the_naming_convention) {
+TEST(strong_results_follow_the_method_family) {
   ClassBuilder builder("Owner");
   Class cls = builder.cls();
   auto held = builder.ivar<Strong>("held");

@@ -100,7 +100,7 @@ TEST(a_built_class_can_have_a_dealloc) {
 }
 
 #ifdef MINIOBJC_ARC
-TEST(plain_object_results_follow_the_naming_convention_under_arc) {
+TEST(plain_object_results_follow_the_method_family_under_arc) {
   ClassBuilder builder("ArcBox", [Box class]);
   builder.method("init",
                  [cls = builder.cls()](id self) { return sendSuper<id>(cls, self, "init"_sel); });

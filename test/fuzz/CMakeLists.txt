@@ -21,5 +21,5 @@ function(add_fuzzer name)
   add_test(NAME fuzz_${name} COMMAND fuzz_${name} -seed=1 -runs=100000)
 endfunction()
 
-add_fuzzer(encoding model/encoding.cpp dispatch/convention.cpp)
+add_fuzzer(encoding model/encoding.cpp ffi/convention.cpp)
 add_fuzzer(property model/attributes.cpp base/fatal.cpp)

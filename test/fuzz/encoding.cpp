@@ -1,5 +1,5 @@
 // Any text is parsed within its bounds, and what the parser says of it is consistent.
-#include "dispatch/convention.h"
+#include "ffi/convention.h"
 
 #include <cstdlib>
 #include <string>

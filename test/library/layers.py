@@ -5,7 +5,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-LAYERS = ["base", "zone", "isa", "model", "dispatch", "object", "language", "abi", "inspect"]
+LAYERS = ["base", "zone", "isa", "model", "dispatch", "ffi", "object", "language", "abi",
+          "inspect"]
 
 
 def may_include(source: Path, header: Path) -> bool:

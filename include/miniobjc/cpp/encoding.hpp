@@ -2,7 +2,7 @@
 #ifndef MINIOBJC_CPP_ENCODING_HPP
 #define MINIOBJC_CPP_ENCODING_HPP
 
-#include <miniobjc/cpp/convention.hpp>
+#include <miniobjc/cpp/wire.hpp>
 
 #include <algorithm>
 #include <string_view>

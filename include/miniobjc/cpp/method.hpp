@@ -2,7 +2,7 @@
 //
 // A body takes self, as an id or a Class, and then the method's arguments. It is kept, with all it
 // captures, for the life of the process. A Strong stands for an id, and as a result follows ARC's
-// naming convention. A Weak result is locked.
+// method families. A Weak result is locked.
 #ifndef MINIOBJC_CPP_METHOD_HPP
 #define MINIOBJC_CPP_METHOD_HPP
 

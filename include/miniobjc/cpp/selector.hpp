@@ -9,7 +9,7 @@
 
 namespace miniobjc {
 
-// ARC's naming convention for methods that return an object.
+// ARC's families of methods that return an object.
 enum class Family : unsigned char {
   Other,  // the caller does not own the result
   Owning, // alloc, copy, mutableCopy, new: it does

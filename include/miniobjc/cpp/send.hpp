@@ -2,8 +2,8 @@
 #ifndef MINIOBJC_CPP_SEND_HPP
 #define MINIOBJC_CPP_SEND_HPP
 
-#include <miniobjc/cpp/convention.hpp>
 #include <miniobjc/cpp/selector.hpp>
+#include <miniobjc/cpp/wire.hpp>
 
 namespace miniobjc {
 namespace detail {
@@ -75,7 +75,7 @@ struct CallFor<R(Parameters...), Arguments...> : Call<R(Parameters...)> {};
 //   send<double>(shape, "areaScaledBy:"_sel, 2.0);
 //   send<void(const std::string &)>(shape, "setName:"_sel, "disc");
 //
-// A Strong stands for an id. As a result it follows ARC's naming convention, as id does under ARC.
+// A Strong stands for an id. As a result it follows ARC's method families, as id does under ARC.
 // A message to nil gives R(), or zeroed bytes; if R can be neither, std::invalid_argument is
 // thrown.
 template <class R = void, class... Arguments>

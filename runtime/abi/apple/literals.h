@@ -2,7 +2,7 @@
 // the loader cannot change their isa: the symbol they point to has to be a working class.
 #pragma once
 
-#include "model/loading.h"
+#include "abi/loading.h"
 
 MINIOBJC_EXTERN objc_class appleLiteralClass asm("OBJC_CLASS_$_NSConstantString");
 

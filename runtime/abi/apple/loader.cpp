@@ -2,24 +2,14 @@
 #include "abi/apple/members.h"
 #include "abi/apple/placeholder.h"
 #include "abi/apple/sections.h"
-#include "model/class_table.h"
 #include "model/images.h"
 #include "model/protocol.h"
-
-#include <miniobjc/import.h>
 
 // Every compiled class points to this until it is loaded. Nothing reads it.
 MINIOBJC_EXTERN const uintptr_t _objc_empty_cache[2] = {};
 
 namespace miniobjc::apple {
 namespace {
-
-// Whether some image of any ABI, loaded or still to be, exports a class of this name.
-bool anyImageDefines(const ImageLoad &image, const char *name) {
-  return std::ranges::any_of(
-      std::array{MINIOBJC_SYMBOL_gnustep, MINIOBJC_SYMBOL_apple, MINIOBJC_SYMBOL_gcc},
-      [&](const char *prefix) { return image.exports((String(prefix) + name).c_str()); });
-}
 
 void loadSelectors(const Sections &sections) {
   for (const void *&reference : sections.selrefs)
@@ -79,7 +69,7 @@ void loadReferences(ImageLoad &image, const Sections &sections) {
   for (const Section<Class> &section : {sections.classrefs, sections.superrefs})
     for (Class &reference : section)
       if (const Placeholder *named = asPlaceholder(reference))
-        image.addReference({&reference, named->name, named->isMeta});
+        image.addReference(&reference, named->name, named->isMeta);
 }
 
 } // namespace
@@ -90,12 +80,9 @@ using namespace miniobjc::apple;
 
 void miniobjc_load_apple_image(const Sections *sections) {
   ImageLoad image(sections);
-  const bool hasFoundation = anyImageDefines(image, "NSObject");
-  const bool hasNSString = hasFoundation && anyImageDefines(image, "NSString");
+  const bool hasNSString = image.foundationDefines("NSString");
   loadSelectors(*sections);
   image.begin();
-  if (hasFoundation)
-    yieldToFoundation();
   addLiteralClass(image, hasNSString);
   loadProtocols(*sections);
   loadClasses(image, *sections);

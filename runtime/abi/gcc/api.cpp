@@ -1,24 +1,11 @@
 // <objc/runtime-gcc.h>: GCC's names for typed selectors, hooks and allocation.
 #include "abi/gnu/typed_selectors.h"
-#include "dispatch/forward.h"
 
 #include <objc/hooks.h>
 #include <objc/runtime-gcc.h>
 
-IMP (*__objc_msg_forward)(SEL) = nullptr;
-
 namespace miniobjc::gcc {
 namespace {
-
-constinit decltype(foundationForwarder) newerHooks = nullptr;
-
-// After the hooks that both GNU ABIs share.
-[[gnu::constructor(104)]] void installOldestForwardingHook() {
-  newerHooks = std::exchange(foundationForwarder, [](id *receiver, SEL selector, bool stret) {
-    const IMP imp = newerHooks(receiver, selector, stret);
-    return imp || !__objc_msg_forward ? imp : __objc_msg_forward(selector);
-  });
-}
 
 void *orAbort(void *memory, bool wanted, const char *function) {
   if (!memory && wanted)

@@ -1,7 +1,7 @@
 // GCC's handlers. They start with the object itself and never say when they end, and @catch (id)
 // looks just like @catch (...), so no clause can take anything but an object.
+#include "abi/gnu/exception_table.h"
 #include "language/exception.h"
-#include "language/exception_table.h"
 
 #include <objc/objc-arc.h>
 

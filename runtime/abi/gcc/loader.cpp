@@ -4,17 +4,13 @@
 #include "abi/gcc/classes.h"
 #include "abi/gcc/members.h"
 #include "abi/gnu/typed_selectors.h"
-#include "model/class_table.h"
+#include "abi/loading.h"
 #include "model/images.h"
-#include "model/loading.h"
 
 namespace miniobjc::gcc {
 namespace {
 
 constexpr unsigned long currentVersion = 8;
-
-// Instances whose class has yet to be loaded, by its name.
-MINIOBJC_GLOBAL Immortal<FlatMap<std::string_view, Vector<InstanceListData *>>> waitingInstances;
 
 void checkVersion(const ModuleData &module) {
   if (module.version == currentVersion && module.size == sizeof(ModuleData))
@@ -36,10 +32,7 @@ bool startsAnImage(const ModuleData &module) {
 void prepareForImage(const ModuleData &module) {
   ImageLoad image(&module);
   trustLiteralsNear(&module);
-  const bool hasFoundation = image.exports("__objc_class_name_NSObject");
   image.begin();
-  if (hasFoundation)
-    yieldToFoundation();
   provideStringClass();
   image.link();
   image.finishPart();
@@ -61,7 +54,6 @@ public:
     for (InstanceListData *list : symbols_.instanceLists())
       loadInstances(*list);
     load_.link();
-    giveInstancesTheirClass();
     load_.finishPart();
   }
 
@@ -114,28 +106,18 @@ private:
       lendToProtocols(data);
   }
 
-  void loadInstances(InstanceListData &list) const {
+  void loadInstances(InstanceListData &list) {
     if (std::string_view(list.className) == "Protocol") {
       for (id protocol : list.instances())
         adoptProtocol(*reinterpret_cast<ProtocolData *>(protocol), fromClang_);
       return;
     }
     noteUse(list.className);
-    (*waitingInstances)[list.className].push_back(&list);
-  }
-
-  static void giveInstancesTheirClass() {
-    for (auto entry = waitingInstances->begin(); entry != waitingInstances->end();) {
-      Class cls = findClassLocked(entry->second.front()->className);
-      if (!cls) {
-        ++entry;
-        continue;
-      }
-      for (InstanceListData *list : entry->second)
-        for (id instance : list->instances())
-          instance->isa = cls;
-      entry = waitingInstances->erase(entry);
-    }
+    const auto giveClass = [](void *subject, Class cls) {
+      for (id instance : static_cast<InstanceListData *>(subject)->instances())
+        instance->isa = cls;
+    };
+    load_.await({nullptr, list.className, giveClass, &list});
   }
 
   SymbolsData &symbols_;

@@ -80,7 +80,7 @@ IMP registerMethods(MethodListData *instanceMethods, MethodListData *classMethod
 void describeClass(Class cls) {
   // Compiled code reads the isa of these instances, whatever their root class.
   cls->clear(ClassFlag::PackedIsa);
-  pairOf(cls).conventions = {.respondingResolves = false, .rootResolvesForClasses = false};
+  pairOf(cls).dialect = {.respondingResolves = false, .rootResolvesForClasses = false};
   const ClassData &data = ClassData::of(cls);
   addIvars(cls, data);
   addProtocols(pairOf(cls).protocols, data.protocols);

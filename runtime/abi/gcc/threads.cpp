@@ -23,7 +23,7 @@ struct Errand {
 };
 
 void *runErrand(void *address) {
-  const Errand errand = *Owned<Errand>(static_cast<Errand *>(address));
+  const Errand errand = *Unique<Errand>(static_cast<Errand *>(address));
   if (!hasThreads.exchange(true))
     if (objc_thread_callback callback = firstThreadCallback)
       callback();
@@ -143,7 +143,7 @@ int objc_mutex_unlock(objc_mutex_t mutex) {
 int objc_mutex_deallocate(objc_mutex_t mutex) {
   const int depth = objc_mutex_lock(mutex);
   if (depth != failure) {
-    const Owned<Mutex> owned(&Mutex::of(mutex));
+    const Unique<Mutex> owned(&Mutex::of(mutex));
     pthread_mutex_unlock(&owned->native);
     pthread_mutex_destroy(&owned->native);
   }

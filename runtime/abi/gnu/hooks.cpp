@@ -2,7 +2,6 @@
 // A client may call the value it replaced, so the forwarding hooks start as functions that decline.
 #include "dispatch/forward.h"
 #include "dispatch/lookup.h"
-#include "model/loading.h"
 
 #include <objc/hooks.h>
 
@@ -13,6 +12,8 @@ IMP (*__objc_msg_forward2)(id, SEL) = [](id receiver, SEL selector) {
       receiver && __objc_msg_forward3 ? __objc_msg_forward3(receiver, selector) : nullptr;
   return slot ? slot->method : nullptr;
 };
+IMP (*__objc_msg_forward)(SEL) = nullptr;
+id (*_objc_weak_load)(id) = nullptr;
 void (*_objc_load_callback)(Class, objc_category *) = nullptr;
 Class (*_objc_lookup_class)(const char *) = nullptr;
 
@@ -28,7 +29,8 @@ IMP forward(id *receiver, SEL selector, bool stret) {
     if (IMP imp = lookUp(classOf(target), selector))
       return imp;
   }
-  return __objc_msg_forward2 ? __objc_msg_forward2(*receiver, selector) : nullptr;
+  const IMP imp = __objc_msg_forward2 ? __objc_msg_forward2(*receiver, selector) : nullptr;
+  return imp || !__objc_msg_forward ? imp : __objc_msg_forward(selector);
 }
 
 constinit objc_hook_getClass earlierClassHook = nullptr;
@@ -39,11 +41,8 @@ BOOL findUnknownClass(const char *name, Class *result) {
 }
 
 [[gnu::constructor(103)]] void installHooks() {
-  foundationForwarder = forward;
-  loadObserver = [](Class cls, const void *category) {
-    if (_objc_load_callback)
-      _objc_load_callback(cls, static_cast<objc_category *>(const_cast<void *>(category)));
-  };
+  hooks.forward = forward;
+  hooks.weakLoad = [](id object) { return _objc_weak_load ? _objc_weak_load(object) : object; };
   objc_setHook_getClass(findUnknownClass, &earlierClassHook);
 }
 

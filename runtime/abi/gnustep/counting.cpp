@@ -1,5 +1,4 @@
-// What a Foundation's -retain and -release call. The class may override those, so its flags do not
-// matter here, except to tell an object that has no count at all.
+// What a Foundation's -retain and -release call, and its questions about counts and pools.
 #include "object/counting.h"
 
 #include "object/autorelease.h"
@@ -9,46 +8,15 @@
 
 using namespace miniobjc;
 
-namespace {
-
-// An observer has to hear of every change, which only the slow paths report.
-bool mayCountQuickly(id object) {
-  if (!hasIsa(object) || isaOf(object).isPacked())
-    return false;
-  const ClassFlags flags = isaOf(object).cls()->flags();
-  return !flags.has(ClassFlag::Uncounted) && !flags.has(ClassFlag::Observed) &&
-         !flags.has(ClassFlag::PackedIsa);
-}
-
-[[gnu::always_inline]] inline bool releaseWasLast(id object) {
-  if (mayCountQuickly(object)) [[likely]] {
-    const HeaderState state{object};
-    if (const HeaderCount old = load(state); old.canRelease()) {
-      if (storeAsOwner(state, old, old.released())) [[likely]]
-        return false;
-    } else if (old.isLastReference() && storeAsOwner(state, old, old.deallocating())) [[likely]] {
-      return true;
-    }
-  }
-  return _objc_rootReleaseWasZero(object);
-}
-
-} // namespace
-
-id objc_retain_fast_np(id object) {
-  const HeaderState state{object};
-  if (mayCountQuickly(object) && retainAsOwner(state, load(state))) [[likely]]
-    return object;
-  return _objc_rootRetain(object);
-}
+id objc_retain_fast_np(id object) { return addReference(object); }
 
 void objc_release_fast_np(id object) {
-  if (releaseWasLast(object))
+  if (dropReference(object))
     sendDealloc(object);
 }
 
 BOOL objc_release_fast_no_destroy_np(id object) {
-  if (!releaseWasLast(object))
+  if (!dropReference(object))
     return NO;
   endWeakReferences(object);
   return YES;
@@ -57,7 +25,10 @@ BOOL objc_release_fast_no_destroy_np(id object) {
 size_t object_getRetainCount_np(id object) { return _objc_rootRetainCount(object); }
 
 BOOL objc_delete_weak_refs(id object) {
-  if (!hasIsa(object) || (hasRuntimeCount(realized(classOf(object))) && !isDeallocating(object)))
+  if (!hasIsa(object))
+    return NO;
+  realized(classOf(object));
+  if (homeOf(object) != Home::Nowhere && !countsItself(object) && !isDeallocating(object))
     return NO;
   endWeakReferences(object);
   return YES;

@@ -1,8 +1,8 @@
 // GNUstep's handlers. Objective-C names a clause's class with a string and brackets the handler
 // with objc_begin_catch and objc_end_catch. Objective-C++ has the tables and the calls of C++.
+#include "abi/gnu/exception_table.h"
 #include "dispatch/send.h"
 #include "language/exception.h"
-#include "language/exception_table.h"
 
 #include <objc/objc-exception.h>
 
@@ -30,7 +30,7 @@ void rethrowIfBox(id object) {
 
 // Hands an exception over to a box, and returns one that carries the box.
 _Unwind_Exception *box(_Unwind_Exception *exception) {
-  throwObserver = rethrowIfBox;
+  hooks.willThrow = rethrowIfBox;
   if (ExceptionRecord::of(exception))
     --uncaughtCount();
   return makeException<id>(

@@ -1,19 +1,14 @@
 #include "abi/gnustep/foundation.h"
 
+#include "abi/gnustep/weak_cells.h"
 #include "dispatch/send.h"
 #include "language/block.h"
 #include "model/class_table.h"
 #include "model/method.h"
 #include "model/overrides.h"
 #include "model/protocol.h"
-#include "object/autorelease.h"
-#include "object/weak.h"
-#include "object/weak_cell.h"
 
-#include <objc/hooks.h>
 #include <objc/libobjc2.h>
-
-id (*_objc_weak_load)(id) = nullptr;
 
 namespace miniobjc::gnustep {
 namespace {
@@ -30,12 +25,12 @@ constexpr ForeignPools poolsAsObjects{
 // own, and the runtime's calls have to use those.
 void meetPoolClass(Class cls) {
   poolClass = cls;
-  weakReferencesMayMove = true;
+  hooks.weakCells = &weakCells;
   realizeLocked(cls);
   if (findMethod(cls, internSelector("_ARCCompatibleAutoreleasePool")))
-    autoreleaseMethodsCallRuntime = true;
+    hooks.autoreleaseCallsRuntime = true;
   else if (findMethod(cls->isa, internSelector("addObject:")))
-    foreignPools = &poolsAsObjects;
+    hooks.pools = &poolsAsObjects;
 }
 
 // A dead object's class has no counting methods, so that it can report those messages too.
@@ -46,10 +41,6 @@ void meetZombieClass(Class cls) {
       noteMethodChange(cls, known(selector), true);
 }
 
-[[gnu::constructor(103)]] void installWeakLoad() {
-  foreignWeakLoad = [](id object) { return _objc_weak_load ? _objc_weak_load(object) : object; };
-}
-
 } // namespace
 
 void meetFoundation() {
@@ -57,7 +48,7 @@ void meetFoundation() {
     meetPoolClass(cls);
   if (Class cls = findClassLocked("NSZombie"))
     meetZombieClass(cls);
-  // String literals have no header to count in, whatever their root class says.
+  // String literals need no counting messages, whatever their root class says.
   if (Class cls = findClassLocked("NSConstantString"); cls && !cls->has(ClassFlag::Uncounted)) {
     cls->set(ClassFlag::Uncounted);
     if (cls->has(ClassFlag::Realized))

@@ -4,10 +4,10 @@
 #include "abi/gnustep/literals.h"
 #include "abi/gnustep/members.h"
 #include "abi/gnustep/redefinition.h"
+#include "abi/loading.h"
 #include "language/constant_string.h"
 #include "model/class_table.h"
 #include "model/images.h"
-#include "model/loading.h"
 #include "model/protocol.h"
 
 namespace miniobjc::gnustep {
@@ -15,18 +15,7 @@ namespace {
 
 constexpr uint64_t currentVersion = 0, loadedVersion = UINT64_MAX;
 
-// The literals and aliases of classes that have yet to be loaded.
-MINIOBJC_GLOBAL Immortal<Vector<StringData *>> waitingLiterals;
-MINIOBJC_GLOBAL Immortal<Vector<AliasData>> waitingAliases;
-
 bool isPlaceholder(const ClassData *data) { return data && !data->isa; }
-
-bool resolve(ClassData **reference) {
-  Class cls = findClassLocked((*reference)->name);
-  if (cls)
-    *reference = reinterpret_cast<ClassData *>(cls);
-  return cls;
-}
 
 // Code may reach a protocol's struct through the reference of an image that is not loaded yet, so
 // each struct is made a working copy.
@@ -75,28 +64,29 @@ void loadClass(ImageLoad &image, ClassData &data) {
   });
 }
 
-void resolveNames(const ImageData &data) {
+// Code may read a literal's ivars before any message, and they have no offsets until its class is
+// realized.
+void finishLiteral(void *subject, Class cls) {
+  auto &string = *static_cast<StringData *>(subject);
+  if (cls == &stringClass)
+    return adoptLiteral(string);
+  string.isa = reinterpret_cast<ClassData *>(cls);
+  realizeLocked(cls);
+}
+
+void loadLiteralsAndAliases(ImageLoad &image, const ImageData &data) {
+  const ClassData *awaited = nullptr;
   for (StringData &string : data.strings)
     if (isPlaceholder(string.isa))
-      waitingLiterals->push_back(&string);
-  for (const AliasData &alias : data.aliases)
-    if (alias.name && *alias.reference)
-      waitingAliases->push_back(alias);
+      image.await({nullptr, string.isa->name, finishLiteral, &string});
+    else if (string.isa && std::exchange(awaited, string.isa) != string.isa)
+      image.await({string.isa->asClass(), nullptr, finishLiteral, &string});
 
-  std::erase_if(*waitingLiterals, [](StringData *string) {
-    if (!resolve(&string->isa))
-      return false;
-    if (string->isa->asClass() == &stringClass)
-      adoptLiteral(*string);
-    return true;
-  });
-  std::erase_if(*waitingAliases, [](const AliasData &alias) {
-    Class cls = (*alias.reference)->asClass();
-    if (!cls->has(ClassFlag::Adopted))
-      return false;
-    aliasClass(cls, alias.name);
-    return true;
-  });
+  const auto name = [](void *alias, Class cls) { aliasClass(cls, static_cast<char *>(alias)); };
+  for (const AliasData &alias : data.aliases)
+    if (ClassData *cls = alias.name ? *alias.reference : nullptr)
+      image.await({isPlaceholder(cls) ? nullptr : cls->asClass(), cls->name, name,
+                   const_cast<char *>(alias.name)});
 }
 
 } // namespace
@@ -113,13 +103,10 @@ void __objc_load(ImageData *data) {
     fatal("an image has version %lu of the gnustep-2 ABI, which is unknown", version);
 
   ImageLoad image(data);
-  const bool hasFoundation = image.exports("._OBJC_CLASS_NSObject");
   for (objc_selector &selector : data->selectors)
     if (selector.key)
       gnu::loadSelector(selector);
   image.begin();
-  if (hasFoundation)
-    yieldToFoundation();
   provideTinyStrings();
   loadProtocols(*data);
   Redefinitions redefinitions;
@@ -136,9 +123,9 @@ void __objc_load(ImageData *data) {
           {category.className, &category, describeCategory, findLoad(category.classMethods)});
   for (ClassData *&reference : data->classReferences)
     if (isPlaceholder(reference))
-      image.addReference({reinterpret_cast<Class *>(&reference), reference->name});
+      image.addReference(reinterpret_cast<Class *>(&reference), reference->name);
+  loadLiteralsAndAliases(image, *data);
   image.link();
-  resolveNames(*data);
   redefinitions.apply();
   meetFoundation();
   image.finish();

@@ -11,7 +11,7 @@ namespace {
 
 // The selector has the plain types, without the names of classes.
 void addMethods(Class cls, const MethodListData *list) {
-  const bool typed = list && conventionsOf(cls).methodNamesHaveTypes;
+  const bool typed = list && dialectOf(cls).methodNamesHaveTypes;
   for (; list; list = list->next)
     for (const MethodData &method : itemsAfter<MethodData>(list))
       defineMethod(cls, typed ? method.selector : method.selector->key, method.imp,
@@ -75,7 +75,7 @@ void addIvars(Class cls, const ClassData &data) {
   // The compiler aligned the end of the instance.
   const size_t end =
       cls->superclass ? roundUp(pairOf(cls).usedSize - lowest + ownSize, alignment) : ownSize;
-  const bool spread = conventionsOf(cls).ivarsGoByAddress;
+  const bool spread = dialectOf(cls).ivarsGoByAddress;
   Spreader spreader{alignment};
   for (const IvarData &ivar : itemsAfter<IvarData>(data.ivars)) {
     const size_t packed = end - ownSize + *ivar.offset;
@@ -101,12 +101,12 @@ void addSection(ProtocolRecord::Section &section, const RequirementListData *met
 void describeClass(Class cls) {
   const ClassData &data = ClassData::of(cls);
   if (!cls->superclass)
-    pairOf(cls).conventions = {.conformanceIsInherited = true,
-                               .ivarsGoByAddress = true,
-                               .methodNamesHaveTypes = true,
-                               .findingMethodsResolves = false,
-                               .respondingResolves = false,
-                               .rootResolvesForClasses = false};
+    pairOf(cls).dialect = {.conformanceIsInherited = true,
+                           .ivarsGoByAddress = true,
+                           .methodNamesHaveTypes = true,
+                           .findingMethodsResolves = false,
+                           .respondingResolves = false,
+                           .rootResolvesForClasses = false};
   addIvars(cls, data);
   addProtocols(pairOf(cls).protocols, data.protocols);
   for (Class side : {cls, cls->isa.load()}) {

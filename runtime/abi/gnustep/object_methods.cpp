@@ -64,9 +64,7 @@ Class giveHiddenClass(id object) {
   return hidden;
 }
 
-bool isMortal(id object) {
-  return hasIsa(object) && !realized(classOf(object))->has(ClassFlag::Uncounted);
-}
+bool isMortal(id object) { return homeOf(object) != Home::Nowhere; }
 
 // Nil if the object can have no methods of its own. A class has its metaclass for those.
 Class ownClassOf(id object) {

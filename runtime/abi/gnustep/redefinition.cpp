@@ -11,7 +11,7 @@ namespace {
 constinit std::atomic<objc_developer_mode_np> developerMode = objc_developer_mode_user;
 
 bool haveSameLayout(Class one, Class other) {
-  const auto placeOf = [](const Owned<objc_ivar> &ivar) {
+  const auto placeOf = [](const Unique<objc_ivar> &ivar) {
     return std::tie(ivar->name, ivar->types, ivar->offset);
   };
   return one->superclass == other->superclass &&
@@ -20,7 +20,7 @@ bool haveSameLayout(Class one, Class other) {
 
 // Backwards, so that a method still comes after any that it hides.
 void copyMethods(Class from, Class to) {
-  for (const OwnedMethod &method : backwards(from->record->methods.all()))
+  for (const UniqueMethod &method : backwards(from->record->methods.all()))
     defineMethod(to, method->description.name, method->imp, method->description.types);
 }
 

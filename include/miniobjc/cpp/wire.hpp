@@ -1,8 +1,8 @@
 // How C++ values cross a message send. Nothing here is for users.
-#ifndef MINIOBJC_CPP_CONVENTION_HPP
-#define MINIOBJC_CPP_CONVENTION_HPP
+#ifndef MINIOBJC_CPP_WIRE_HPP
+#define MINIOBJC_CPP_WIRE_HPP
 
-#include <miniobjc/cpp/ownership.hpp>
+#include <miniobjc/cpp/pointers.hpp>
 
 #include <csetjmp>
 #include <type_traits>
@@ -18,7 +18,7 @@ template <class T>
 constexpr bool isStrong = isOneOf<T, Strong, const Strong, const Strong &, Strong &&>;
 template <class T> constexpr bool isWeak = isOneOf<T, Weak, const Weak, const Weak &, Weak &&>;
 
-// Whether a result of this type owns its object, and so follows the naming convention.
+// Whether a result of this type owns its object, and so follows ARC's method families.
 template <class T>
 constexpr bool ownsResult =
 #ifdef MINIOBJC_ARC

@@ -1,4 +1,4 @@
-#include "dispatch/convention.h"
+#include "ffi/convention.h"
 
 namespace miniobjc {
 namespace {
@@ -65,7 +65,7 @@ Passing classify(const Type &type) {
   return passing;
 }
 
-#else
+#elif defined(__aarch64__)
 
 // AAPCS64 gives a vector register to each of up to four floats, or vectors, of one size.
 Passing classify(const Type &type) {
@@ -92,6 +92,8 @@ Passing classify(const Type &type) {
   return passing;
 }
 
+#else
+#error "this architecture needs code here"
 #endif
 
 } // namespace

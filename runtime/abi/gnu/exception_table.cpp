@@ -1,4 +1,4 @@
-#include "language/exception_table.h"
+#include "abi/gnu/exception_table.h"
 
 #include "base/fatal.h"
 #include "language/exception.h"

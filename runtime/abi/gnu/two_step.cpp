@@ -1,9 +1,7 @@
-#include "dispatch/two_step.h"
-
-#include "dispatch/convention.h"
+// The send of the GNU ABIs, in which compiled code looks up an IMP and then calls it.
 #include "dispatch/forward.h"
 #include "dispatch/lookup.h"
-#include "model/observer.h"
+#include "ffi/convention.h"
 
 #include <objc/encoding.h>
 
@@ -64,14 +62,9 @@ ResultInMemory nilMethodInMemory(id, SEL selector) {
 }
 
 [[gnu::noinline]] IMP lookUpOrForward(id receiver, SEL selector, Class start) {
-  // Whether a send missed the cache must not show in errno.
-  const auto kept = keepingErrno();
-  Class cls = start ? start : receiverClass(receiver, selector);
-  const IMP imp = lookUpSlowly(cls, selector);
-  if (observer)
-    observer->sent(receiver, selector, cls, imp, true);
-  if (imp)
+  if (const IMP imp = lookUpAfterMiss(receiver, selector, start, /*inTwoSteps=*/true))
     return imp;
+  const auto kept = keepingErrno();
   return impForMissingMethod(receiver, selector, needsStret(resultPlace(presumedTypes(selector))));
 }
 
@@ -107,8 +100,7 @@ ResultInMemory nilMethodInMemory(id, SEL selector) {
   }
 }
 
-} // namespace
-
+// The method of nil: it returns a zero of the selector's result type.
 [[gnu::noinline]] IMP nilImp(SEL selector) {
   // For a plain selector, any one use of its name that fits rules out a presumption that does not.
   const objc_selector *typed = !selector || selector->types
@@ -118,6 +110,7 @@ ResultInMemory nilMethodInMemory(id, SEL selector) {
                                                        : nilImpByResult(selector);
 }
 
+} // namespace
 } // namespace miniobjc
 
 using namespace miniobjc;

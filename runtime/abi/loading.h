@@ -21,15 +21,16 @@ struct ClassSource {
   IMP load;
 };
 
-// A pointer in an image that is to hold the class of a name, or its metaclass.
-struct ClassReference {
-  Class *pointer;
+// Something that has to wait until a class is linked, which may take a later image. The class is
+// given by its address, or else by its name. `resume` runs under classesLock.
+struct Waiter {
+  Class cls;
   const char *name;
-  bool toMeta = false;
+  void (*resume)(void *subject, Class cls);
+  void *subject;
 };
 
-// The loading of one image. It holds classesLock until finish(). A class or category whose
-// superclass or class is missing waits for the image that brings it.
+// The loading of one image. It holds classesLock from begin() until finish().
 class ImageLoad {
 public:
   // Keeps the image that contains `address` mapped for ever: its classes cannot be taken back.
@@ -37,16 +38,19 @@ public:
   // For one of the many parts of an image that has had a load of the kind above.
   ImageLoad() = default;
 
-  // Whether the program, the image or a library of either exports this symbol. Call it before
-  // begin().
-  bool exports(const char *symbol) const;
+  // Whether the program, the image or a library of either has a Foundation that exports this class,
+  // under any ABI, loaded or still to be. Call it before begin().
+  bool foundationDefines(const char *className) const;
 
   // Takes classesLock, which the loader needs for the model's functions too.
   void begin();
   void addClass(const ClassSource &source);
   void addCategory(const CategorySource &source);
-  void addReference(const ClassReference &reference);
-  // Links all that can be linked. The classes are then visible by name.
+  // For a pointer in the image that is to hold the class of a name, or its metaclass.
+  void addReference(Class *pointer, const char *name, bool toMeta = false);
+  void await(const Waiter &waiter);
+  // Links all that can be linked, and resumes what has waited. The classes are then visible by
+  // name.
   void link();
   // Releases the lock, then calls +load: superclasses first, then subclasses, then categories.
   void finish();
@@ -54,21 +58,12 @@ public:
   // +load may use, so the calls are left to the next load.
   void finishPart();
 
-  struct Linked {
-    Vector<Class> classes;
-    Vector<std::pair<Class, CategorySource>> categories;
-  };
-
 private:
-  void linkClassAndAncestors(Class cls);
+  bool exports(const char *className) const;
 
   void *handle_ = nullptr;
-  bool isPart_ = true;
+  bool isPart_ = true, hasFoundation_ = false;
   std::unique_lock<Lock> guard_{*classesLock, std::defer_lock};
-  Linked linked_;
 };
-
-// Hears of each class, and of each category with its metadata, before their +load.
-extern void (*loadObserver)(Class cls, const void *category);
 
 } // namespace miniobjc

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/name_table.h"
-#include "dispatch/convention.h"
+#include "ffi/convention.h"
 
 #include <miniobjc/invoke.h>
 
@@ -46,7 +46,7 @@ private:
   Vector<String> texts_;
   Vector<miniobjc_type> types_; // the result, self, _cmd, then the arguments
   Vector<ffi_type *> ffiTypes_, outgoingTypes_;
-  Vector<Owned<StandIn>> standIns_;
+  Vector<Unique<StandIn>> standIns_;
   mutable ffi_cif incoming_{}, outgoing_{}; // libffi only reads them, but omits the const
   Passing::Place resultPlace_{};
   Vector<Handover> handovers_;

@@ -59,13 +59,13 @@ class MissingMethod : public testing::Test {
 protected:
   MissingMethod() { objc_registerClassPair(cls); }
   ~MissingMethod() override {
-    foundationForwarder = saved;
+    hooks.forward = saved;
     objc_disposeClassPair(cls);
   }
 
   Class cls = objc_allocateClassPair(Nil, "MissingMethod", 0);
   id receiver = reinterpret_cast<id>(cls);
-  decltype(foundationForwarder) saved = foundationForwarder;
+  decltype(hooks.forward) saved = hooks.forward;
 };
 
 TEST_F(MissingMethod, GetsTheTrampolineForItsResult) {
@@ -85,13 +85,13 @@ TEST_F(MissingMethod, TakesTheTypesThatAllUsesOfItsNameShare) {
 }
 
 TEST_F(MissingMethod, GetsAFoundationsImpDirectly) {
-  foundationForwarder = [](id *, SEL, bool) { return MINIOBJC_IMP(abort); };
+  hooks.forward = [](id *, SEL, bool) { return MINIOBJC_IMP(abort); };
   EXPECT_EQ(objc_msg_lookup(receiver, typed("v@:")), MINIOBJC_IMP(abort));
   EXPECT_EQ(class_getMethodImplementation(cls, typed("v@:")), MINIOBJC_IMP(abort));
 }
 
 TEST_F(MissingMethod, GetsTheTrampolineIfAFoundationNamesAnotherReceiver) {
-  foundationForwarder = [](id *target, SEL, bool) {
+  hooks.forward = [](id *target, SEL, bool) {
     *target = nil;
     return sendingImp(false);
   };

@@ -1,10 +1,10 @@
 // ffi_closure_alloc can return memory that is writable and executable at once, and Debian's does.
 // libffi's "Go" closures are plain data, so we enter them from trampolines of our own.
-#include "dispatch/closure.h"
+#include "ffi/closure.h"
 
 #include "dispatch/forward.h"
-#include "dispatch/signature.h"
 #include "dispatch/trampoline.h"
+#include "ffi/signature.h"
 
 #include <bit>
 #include <cerrno>
@@ -59,7 +59,7 @@ void receive(ffi_cif *cif, void *result, void **values, void *closure) {
 }
 
 IMP makeImp(const Target &wanted, miniobjc_error *error) {
-  Owned<Target> target(make<Target>(wanted));
+  Unique<Target> target(make<Target>(wanted));
   Closure closure{{}, target.get()};
   if (ffi_prep_go_closure(&closure.entry, wanted.signature->incoming(), receive) != FFI_OK) {
     fail(error, "libffi refused a closure for \"%.120s\"", wanted.signature->encoding);
@@ -90,7 +90,8 @@ const char *catcherEncoding(id receiver, SEL selector) {
                            : presumedTypes(selector);
 }
 
-IMP catchingImp(id receiver, SEL selector, bool stret) {
+// The IMP that gives this message to the catcher, or null.
+static IMP catchingImp(id receiver, SEL selector, bool stret) {
   const char *encoding = catcherEncoding(receiver, selector);
   if (!encoding)
     return nullptr;
@@ -136,5 +137,6 @@ bool miniobjc_imp_destroy(IMP imp) {
 }
 
 const miniobjc_catcher *miniobjc_set_catcher(const miniobjc_catcher *catcher) {
+  hooks.catchMessage = catchingImp;
   return currentCatcher.exchange(catcher);
 }

@@ -1,4 +1,4 @@
-#include "object/ownership.h"
+#include "object/owner.h"
 
 #include "base/barrier.h"
 #include "base/options.h"
@@ -25,7 +25,7 @@ struct Seat {
   std::atomic<OwnerThread *> thread = nullptr;
 };
 MINIOBJC_GLOBAL Immortal<std::array<Seat, static_cast<size_t>(Owner::Last) + 1>> seats;
-constinit bool ownershipEnabled = false;
+constinit bool ownersEnabled = false;
 
 Seat &seatOf(Owner owner) { return (*seats)[static_cast<size_t>(owner)]; }
 
@@ -40,7 +40,7 @@ void vacateSeat(void *) {
 MINIOBJC_GLOBAL ThreadExitHook seatExitHook(vacateSeat);
 
 Owner takeSeat() {
-  for (size_t index = 1; ownershipEnabled && index < seats->size(); ++index) {
+  for (size_t index = 1; ownersEnabled && index < seats->size(); ++index) {
     Seat &seat = (*seats)[index];
     if (seat.thread.load(std::memory_order_relaxed))
       continue;
@@ -98,9 +98,9 @@ void noteAtomicDeath(Owner owner, Class cls) {
     cls->clear(ClassFlag::BornShared);
 }
 
-void startOwnership() {
-  ownershipEnabled = chooseOption("OBJC_COUNTING", {"owned", "atomic"}) != "atomic" &&
-                     !threadSanitizerPresent() && ProcessBarrier::enable();
+void startOwners() {
+  ownersEnabled = chooseOption("OBJC_COUNTING", {"owned", "atomic"}) != "atomic" &&
+                  !threadSanitizerPresent() && ProcessBarrier::enable();
   // The child loses the other threads.
   pthread_atfork(nullptr, nullptr, [] {
     for (Seat &seat : *seats)

@@ -1,5 +1,5 @@
 // Classes that cannot be linked.
-#include "model/loading.h"
+#include "abi/loading.h"
 
 #include <gtest/gtest.h>
 

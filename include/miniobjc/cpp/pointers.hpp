@@ -1,6 +1,6 @@
 // Strong and weak pointers, and autorelease pools. Part of <miniobjc/objc.hpp>.
-#ifndef MINIOBJC_CPP_OWNERSHIP_HPP
-#define MINIOBJC_CPP_OWNERSHIP_HPP
+#ifndef MINIOBJC_CPP_POINTERS_HPP
+#define MINIOBJC_CPP_POINTERS_HPP
 
 #include <miniobjc/cpp/support.hpp>
 

@@ -8,7 +8,4 @@ namespace miniobjc {
 // The encoding with which the user's catcher would take this message, or null.
 const char *catcherEncoding(id receiver, SEL selector);
 
-// The IMP that gives this message to the catcher, or null.
-IMP catchingImp(id receiver, SEL selector, bool stret);
-
 } // namespace miniobjc

@@ -71,6 +71,6 @@ public:
 // Hears of a last release that took an atomic operation, which may be worth avoiding from now on.
 void noteAtomicDeath(Owner owner, Class cls);
 
-void startOwnership();
+void startOwners();
 
 } // namespace miniobjc

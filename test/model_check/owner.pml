@@ -1,4 +1,4 @@
-/* The handshake of runtime/object/ownership.h. An owner and one or two other threads count one
+/* The handshake of runtime/object/owner.h. An owner and one or two other threads count one
    object and then let go of it. The owner may hold its monitor throughout, past its last reference.
    No write may be lost, and the object must die once, when nobody has a reference.
 

@@ -26,8 +26,10 @@ Passing passingOf(const Type &type);
 constexpr bool needsStret([[maybe_unused]] Passing::Place place) {
 #ifdef __x86_64__
   return place == Passing::Place::Memory;
-#else
+#elif defined(__aarch64__)
   return false;
+#else
+#error "this architecture needs code here"
 #endif
 }
 

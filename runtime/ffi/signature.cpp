@@ -1,4 +1,4 @@
-#include "dispatch/signature.h"
+#include "ffi/signature.h"
 
 #include "base/lock.h"
 
@@ -93,7 +93,7 @@ const Signature *Signature::get(const char *encoding, miniobjc_error *error) {
     return known;
 
   const UncheckedWrites unchecked;
-  Owned<Signature> signature(make<Signature>());
+  Unique<Signature> signature(make<Signature>());
   if (const char *problem = signature->prepare(name.text())) {
     fail(error, "the type encoding \"%.120s\" %s", name.text(), problem);
     return nullptr;
@@ -222,7 +222,7 @@ void Signature::avoidFaultsOfLibffi() {
   }
 }
 
-#else
+#elif defined(__aarch64__)
 
 // A large struct travels as the address of a copy. libffi 3.4.4 can crash when it makes several
 // such copies, so it is given the addresses.
@@ -236,6 +236,8 @@ void Signature::avoidFaultsOfLibffi() {
   }
 }
 
+#else
+#error "this architecture needs code here"
 #endif
 
 void Signature::call(IMP imp, id receiver, SEL selector, void *const *values, void *output) const {

@@ -1,8 +1,8 @@
 // Sends a message from an array of arguments.
-#include "dispatch/closure.h"
 #include "dispatch/forward.h"
 #include "dispatch/lookup.h"
-#include "dispatch/signature.h"
+#include "ffi/closure.h"
+#include "ffi/signature.h"
 #include "model/method.h"
 
 namespace miniobjc {

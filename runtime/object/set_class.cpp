@@ -1,0 +1,89 @@
+// object_setClass, which both changes the class of a live object and makes an object of fresh
+// memory.
+#include "model/observer.h"
+#include "model/overrides.h"
+#include "object/state.h"
+
+namespace miniobjc {
+namespace {
+
+uintptr_t findStackEnd() {
+  pthread_attr_t attributes;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0)
+    return UINTPTR_MAX;
+  void *start = nullptr;
+  size_t size = 0;
+  pthread_attr_getstack(&attributes, &start, &size);
+  pthread_attr_destroy(&attributes);
+  return reinterpret_cast<uintptr_t>(start) + size;
+}
+
+// A heap may lie right above a thread's stack. Where a coroutine's stack ends, we can only guess.
+bool isOnStack(id object) {
+  constexpr uintptr_t stackReach = uintptr_t{8} << 20;
+  static MINIOBJC_THREAD_LOCAL uintptr_t stackEnd;
+  const auto address = reinterpret_cast<uintptr_t>(object);
+  const auto frame = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  if (address - frame >= stackReach)
+    return false;
+  if (!stackEnd)
+    stackEnd = findStackEnd();
+  return address < stackEnd || frame >= stackEnd;
+}
+
+// The memory may be uninitialised, with a first word that only looks packed. An object that really
+// is packed has a class that the runtime knows, and is not on the stack.
+bool isReallyPacked(id object, Isa isa) {
+  if (homeOf(object, isa) != Home::Isa || isOnStack(object) || isOnSanitizersStack(object))
+    return false;
+  const Guard guard(*classesLock);
+  return packedClasses->contains(isa.packedClass());
+}
+
+Class changePackedClass(id object, Class cls) {
+  if (!Isa::canPack(cls))
+    fatal("object_setClass: the address of class %s does not fit a packed isa", nameOf(cls));
+  if (!cls->has(ClassFlag::PackedIsa)) {
+    const Guard guard(*classesLock);
+    packedClasses->insert(cls);
+  }
+  cls->admitInstanceOf(classOf(object)->blockGranules());
+  const auto changed = [cls](Isa isa) {
+    return isa.withoutClass().withClass(cls, cls->has(ClassFlag::HasDestructor));
+  };
+  return update(PackedState{object}, changed).cls();
+}
+
+// A class that is given another metaclass may have another +alloc.
+void noteNewMetaclass(Class cls) {
+  const ClassGuard guard(cls);
+  updateFlags(instanceClassOf(cls));
+}
+
+} // namespace
+} // namespace miniobjc
+
+using namespace miniobjc;
+
+// An object keeps the form of its isa, because that says where its count is.
+Class object_setClass(id object, Class cls) {
+  if (!cls)
+    return nullptr;
+  if (!hasIsa(object))
+    return classOf(object);
+  const Isa old = isaOf(object);
+  // A Foundation marks dead objects with a word that is no class.
+  const bool isClass = hasIsa(asObject(cls)) && realized(cls);
+  if (isClass && isReallyPacked(object, old))
+    return changePackedClass(object, cls);
+
+  isaWord(object).store(Isa::raw(cls).word(), std::memory_order_release);
+  if (isClass && !hasIsa(reinterpret_cast<id>(old.word()))) {
+    place(object);
+    if (observer && !old.word()) [[unlikely]]
+      observer->placed(object);
+  } else if (isClass && cls->has(ClassFlag::Meta) && class_isMetaClass(old.cls())) {
+    noteNewMetaclass(reinterpret_cast<Class>(object));
+  }
+  return old.cls();
+}
