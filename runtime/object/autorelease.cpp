@@ -38,8 +38,10 @@ void grow() {
 
 // A deallocating object would be gone before the pool could release it.
 id addToPool(id object) {
-  if (isDeallocating(object) || (homeOf(object) == Home::Nowhere && !countsItself(object)))
+  if (isDeallocating(object) || (homeOf(object) == Home::Nowhere && !countsItself(object))) {
+    pools.returnedTo = nullptr; // or a claim could take the object that is on top
     return object;
+  }
   if (pools.objects.isFull()) {
     if (const ForeignPools *foreign = hooks.pools) {
       foreign->add(object);

@@ -33,7 +33,8 @@ id autoreleaseSlowly(id object);
 // Autoreleases the result of the exported function that this is inlined into. If the code it
 // returns to claims the result at once, the object comes straight back out of the pool.
 [[gnu::always_inline]] inline id autoreleaseResult(id object) {
-  pools.returnedTo = static_cast<const uint8_t *>(__builtin_return_address(0));
+  if (hasIsa(object)) [[likely]]
+    pools.returnedTo = static_cast<const uint8_t *>(__builtin_return_address(0));
   return autorelease(object);
 }
 
