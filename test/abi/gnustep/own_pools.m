@@ -6,7 +6,10 @@
 #include <objc/objc-arc.h>
 #include <objc/runtime.h>
 
+#include <sys/mman.h>
+
 static id pooled;
+static void *poolMemory;
 static int openPools;
 
 OBJC_ROOT_CLASS
@@ -17,14 +20,14 @@ OBJC_ROOT_CLASS
 @implementation NSAutoreleasePool
 + (id)new {
   ++openPools;
-  return class_createInstance(self, 0);
+  return poolMemory ? objc_constructInstance(self, poolMemory) : class_createInstance(self, 0);
 }
 + (void)addObject:(id)object {
   pooled = object;
 }
 - (oneway void)release {
   --openPools;
-  object_dispose(self);
+  poolMemory ? objc_destructInstance(self) : object_dispose(self);
 }
 @end
 
@@ -50,6 +53,18 @@ TEST(the_runtimes_calls_use_the_foundations_pools) {
   objc_autoreleasePoolPop(pool);
   CHECK_EQUAL(openPools, 0);
   object_dispose(object);
+}
+
+// The heap of a program that is not position-independent lies there.
+TEST(a_foundations_pool_at_a_low_address_is_not_taken_for_a_token_of_the_runtimes) {
+  void *const low = (void *)0x20000000;
+  poolMemory = mmap(low, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (poolMemory != low)
+    SKIP("no memory is to be had at a low address");
+  void *pool = objc_autoreleasePoolPush();
+  CHECK(pool == low && openPools == 1);
+  objc_autoreleasePoolPop(pool);
+  CHECK_EQUAL(openPools, 0);
 }
 
 static id onlyOnce(id object) { return ((Counter *)object)->retains ? nil : object; }
