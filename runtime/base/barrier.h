@@ -1,24 +1,16 @@
-// A barrier that one thread makes all the others execute, so that their fast paths need none.
+// Interruptions that one thread imposes on all the others, so that their fast paths need no barrier
+// and no atomic operation.
 #pragma once
-
-#include <linux/membarrier.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 namespace miniobjc {
 
-class ProcessBarrier {
-public:
-  // False if the system has none. The child of a fork keeps it.
-  static bool enable() { return enabled_ = membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED); }
+// Makes every thread execute a full memory barrier, if the system can.
+void fenceAllThreads();
 
-  // False if it is not enabled, or fails with errno set.
-  static bool run() { return enabled_ && membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED); }
-
-private:
-  static bool membarrier(int command) { return syscall(SYS_membarrier, command, 0, 0) == 0; }
-
-  static inline bool enabled_ = false;
-};
+// Whether the kernel will abort restartable sequences on request.
+bool canAbortSequences();
+// When this returns, each restartable sequence that had begun has been aborted, or its store can be
+// seen. False if the kernel has refused and a far slower way was taken.
+bool abortAllSequences();
 
 } // namespace miniobjc

@@ -56,6 +56,13 @@ using FlatMap =
     tsl::robin_map<Key, Value, Hasher, std::equal_to<>, Allocator<std::pair<Key, Value>>>;
 template <class Key> using FlatSet = tsl::robin_set<Key, Hash, std::equal_to<>, Allocator<Key>>;
 
+// Gives memory back once most of a table is unused.
+template <class Map> void eraseAndShrink(Map &map, typename Map::iterator entry) {
+  map.erase(entry);
+  if (map.bucket_count() > 64 && map.size() < map.bucket_count() / 32) [[unlikely]]
+    map.rehash(0);
+}
+
 // For a loop from the last item to the first. clang before 16 cannot compile libstdc++'s views.
 template <class Items> auto backwards(const Items &items) {
   struct Range {

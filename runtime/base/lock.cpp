@@ -2,13 +2,31 @@
 
 #include "base/thread.h"
 
+#include <chrono>
+#include <dlfcn.h>
 #include <pthread.h>
 #include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+// glibc's recursive lock on its list of streams. fork() takes it after the last fork handler.
+extern "C" [[gnu::visibility("default")]] void _IO_list_lock();
+extern "C" [[gnu::visibility("default")]] void _IO_list_unlock();
+
 namespace miniobjc {
 namespace {
+
+using Clock = std::chrono::steady_clock;
+constinit std::atomic<Clock::time_point> loansBegin{};
+
+// Another allocator may lock itself in a fork handler, and so wait for a borrower that waits for
+// memory. Beside one, a lock is lent only once the fork is evidently stuck.
+Clock::duration delayOfLoans() {
+  dl_find_object allocator{}, library{};
+  _dl_find_object(reinterpret_cast<void *>(malloc), &allocator);
+  _dl_find_object(reinterpret_cast<void *>(_IO_list_lock), &library);
+  return std::chrono::milliseconds(allocator.dlfo_link_map == library.dlfo_link_map ? 0 : 500);
+}
 
 constinit std::array<Lock *, static_cast<size_t>(Rank::Leaf) + 1> newestOfRank{};
 
@@ -44,20 +62,52 @@ void Backoff::wait() {
 Lock::Lock(Rank rank)
     : rank_(rank), older_(std::exchange(newestOfRank[static_cast<size_t>(rank)], this)) {}
 
+bool Lock::tryAcquire() {
+  return !held_.load(std::memory_order_relaxed) && !held_.exchange(true, std::memory_order_acquire);
+}
+
 void Lock::acquireContended() {
-  Backoff backoff;
-  while (held_.load(std::memory_order_relaxed) || held_.exchange(true, std::memory_order_acquire))
+  for (Backoff backoff; !tryAcquire() && !borrowFromFork();)
     backoff.wait();
 }
 
+// The program's own fork handlers may run after ours, and wait for a thread that needs the runtime.
+// Such a thread borrows the locks. The fork cannot happen meanwhile, so the child finds every table
+// whole.
+bool Lock::borrowFromFork() {
+  if (!heldByFork_ || Clock::now() < loansBegin.load())
+    return false;
+  _IO_list_lock();
+  if (heldByFork_)
+    return true;
+  endLoan();
+  return false;
+}
+
+void Lock::endLoan() { _IO_list_unlock(); }
+
 void Lock::protectAcrossFork() {
-  static constexpr auto forEachLock = [](void (Lock::*action)()) {
+  static constexpr auto forEachLock = [](auto action) {
     for (Lock *newest : newestOfRank)
       for (Lock *lock = newest; lock; lock = lock->older_)
-        (lock->*action)();
+        action(*lock);
   };
-  const auto releaseAll = [] { forEachLock(&Lock::release); };
-  pthread_atfork([] { forEachLock(&Lock::acquire); }, releaseAll, releaseAll);
+  const auto takeAll = [] {
+    forEachLock([](Lock &lock) {
+      for (Backoff backoff; !lock.tryAcquire();)
+        backoff.wait();
+      noteAcquire(&lock);
+    });
+    loansBegin = Clock::now() + delayOfLoans();
+    heldByFork_ = true;
+  };
+  const auto releaseAll = [] {
+    _IO_list_lock();
+    heldByFork_ = false;
+    _IO_list_unlock();
+    forEachLock([](Lock &lock) { lock.release(); });
+  };
+  pthread_atfork(takeAll, releaseAll, releaseAll);
 }
 
 #ifndef NDEBUG

@@ -20,7 +20,6 @@ enum class Rank : uint8_t {
   Associations,
   WeakReferences,
   SideCounts,
-  Owners,
   Leaf, // nothing is taken under these
 };
 
@@ -66,15 +65,21 @@ private:
   }
   void release() {
     noteRelease(this);
+    if (heldByFork_.load(std::memory_order_relaxed)) [[unlikely]]
+      return endLoan();
     held_.store(false, std::memory_order_release);
   }
+  bool tryAcquire();
   void acquireContended();
+  static bool borrowFromFork();
+  static void endLoan();
 #ifdef NDEBUG
   void checkOrder(bool) const {}
 #else
   void checkOrder(bool taking) const;
 #endif
 
+  [[gnu::visibility("hidden")]] static inline std::atomic<bool> heldByFork_ = false; // all of them
   std::atomic<bool> held_ = false;
   Rank rank_;
   Lock *older_;

@@ -33,8 +33,8 @@ public:
   void erase(Key key) {
     if (Entry *entry = findInPlace(key))
       entry->key = nullptr;
-    else if (rest_)
-      rest_->erase(key);
+    else if (rest_ && rest_->contains(key))
+      eraseAndShrink(*rest_, rest_->find(key));
   }
 
   bool empty() const { return !first_[0].key && !first_[1].key && (!rest_ || rest_->empty()); }

@@ -1,12 +1,12 @@
 // Per-thread state.
 #pragma once
 
-#include "base/fatal.h"
+#include "base/memory.h"
 
 #include <pthread.h>
 
 // Initial-exec storage is one instruction away, but a library loaded by dlopen gets little of it:
-// keep all such variables together under 128 bytes.
+// all such variables together may take 96 bytes. What no fast path needs is PerThread.
 #define MINIOBJC_THREAD_LOCAL __attribute__((tls_model("initial-exec"))) __thread
 
 namespace miniobjc {
@@ -20,13 +20,29 @@ public:
       fatal("the process has no thread-specific key left");
   }
 
-  void arm() {
-    if (pthread_setspecific(key_, this) != 0)
+  void arm() { arm(this); }
+  // The action gets `value`.
+  void arm(void *value) {
+    if (pthread_setspecific(key_, value) != 0)
       fatal("out of memory for a thread's records");
   }
+  void *value() const { return pthread_getspecific(key_); }
 
 private:
   pthread_key_t key_{};
+};
+
+// A value for each thread, from its first use until the thread exits.
+template <class T> class PerThread {
+public:
+  T &operator*() {
+    if (!hook_.value())
+      hook_.arm(make<T>());
+    return *static_cast<T *>(hook_.value());
+  }
+
+private:
+  ThreadExitHook hook_{[](void *value) { Destroy()(static_cast<T *>(value)); }};
 };
 
 } // namespace miniobjc

@@ -28,14 +28,7 @@
   add x10, x10, #BUCKET_SIZE
   cmp x12, #BUCKET_KEY_END
   csel x10, x11, x10, eq
-  mrs x12, tpidr_el0
-  adrp x13, :gottprel:miniobjc_collisions
-  ldr x13, [x13, #:gottprel_lo12:miniobjc_collisions]
-  ldrh w14, [x12, x13]
-  add w14, w14, #COLLISION_STEP
-  strh w14, [x12, x13]
-  tbz w14, #16, 1b
-  b \miss
+  b 1b
 .endm
 
 .macro RESOLVE_WITH function

@@ -17,23 +17,23 @@ struct Initializer {
 
 namespace {
 
-MINIOBJC_THREAD_LOCAL Initializer thisThread;
+MINIOBJC_GLOBAL PerThread<Initializer> thisThread;
 MINIOBJC_GLOBAL Immortal<Vector<ClassPair *>> running;
 
 using Held = std::unique_lock<Lock>;
 
 bool waitingWouldDeadlock(const ClassPair *pair) {
-  while (pair && pair->initializer && pair->initializer != &thisThread)
+  while (pair && pair->initializer && pair->initializer != &*thisThread)
     pair = pair->initializer->awaited;
   return pair && pair->initializer;
 }
 
 void await(ClassPair &pair, Held &held) {
-  thisThread.awaited = &pair;
+  (*thisThread).awaited = &pair;
   held.unlock();
   pair.initialization.wait(Initialization::Running);
   held.lock();
-  thisThread.awaited = nullptr;
+  (*thisThread).awaited = nullptr;
 }
 
 void run(ClassPair &pair, Held &held) {
@@ -44,14 +44,14 @@ void run(ClassPair &pair, Held &held) {
   }
   const IMP imp = findImp(meta, known(Known::Initialize));
   pair.initialization = Initialization::Running;
-  pair.initializer = &thisThread;
+  pair.initializer = &*thisThread;
   running->push_back(&pair);
   // One that throws has still had its turn.
   const Finally finish([&] {
 #ifdef __aarch64__
     // A jump orders no loads, so a method could otherwise read what +initialize wrote before
     // objc_msgSend has read the cache.
-    ProcessBarrier::run();
+    fenceAllThreads();
 #endif
     held.lock();
     std::erase(*running, &pair);
@@ -101,7 +101,7 @@ void protectInitializationAcrossFork() {
   // The child has lost the other threads, so it starts afresh what they were in the middle of.
   pthread_atfork(nullptr, nullptr, [] {
     std::erase_if(*running, [](ClassPair *pair) {
-      if (pair->initializer == &thisThread)
+      if (pair->initializer == &*thisThread)
         return false;
       pair->initializer = nullptr;
       pair->initialization = Initialization::NotStarted;

@@ -15,7 +15,6 @@ static_assert(CLASS_BUCKETS == offsetof(objc_class, buckets));
 static_assert(CLASS_BUCKET_MASK == offsetof(objc_class, bucketMask));
 static_assert(BUCKET_IMP == offsetof(Bucket, imp) && BUCKET_SIZE == sizeof(Bucket));
 static_assert(BUCKET_KEY_END == Bucket::end && Bucket::empty == 0);
-static_assert(COLLISION_STEP == collisionStep && sizeof miniobjc_collisions == 2);
 static_assert(SUPER_RECEIVER == offsetof(objc_super, receiver));
 static_assert(SUPER_CLASS == offsetof(objc_super, super_class));
 static_assert(METHOD_IMP == offsetof(objc_method, imp));

@@ -10,7 +10,6 @@
 #define BUCKET_IMP 8
 #define BUCKET_SIZE 16
 #define BUCKET_KEY_END 1
-#define COLLISION_STEP 16
 
 #define SUPER_RECEIVER 0
 #define SUPER_CLASS 8

@@ -22,11 +22,7 @@
   cmoveq BUCKET_IMP(%r11), %r11
   je 1b
   addq $BUCKET_SIZE, %r11
-  movq miniobjc_collisions@gottpoff(%rip), %r10
-  addw $COLLISION_STEP, %fs:(%r10)
-  movq (\selector), %r10
-  jnz 1b
-  jmp \miss
+  jmp 1b
 .endm
 
 .macro SEND name, receiver, lowByte, selector, stret=0, x87=0

@@ -8,10 +8,7 @@ namespace {
 // The most code between the call that looks a method up and the call of the method.
 constexpr uintptr_t lookupReach = 96;
 
-constinit MINIOBJC_THREAD_LOCAL Vector<Step> *threadTrail = nullptr;
-MINIOBJC_GLOBAL ThreadExitHook trailExitHook([](void *) {
-  Destroy()(std::exchange(threadTrail, nullptr));
-});
+MINIOBJC_GLOBAL PerThread<Vector<Step>> threadTrail;
 
 bool isUnderWay(const Step &step, const Vector<Frame> &frames) {
   if (step.kind != Step::Kind::Lookup)
@@ -25,10 +22,6 @@ bool isUnderWay(const Step &step, const Vector<Frame> &frames) {
 }
 
 Vector<Step> &stepsUnderWay(const Vector<Frame> &frames) {
-  if (!threadTrail) {
-    trailExitHook.arm();
-    threadTrail = make<Vector<Step>>();
-  }
   std::erase_if(*threadTrail, [&](const Step &step) { return !isUnderWay(step, frames); });
   return *threadTrail;
 }

@@ -40,7 +40,7 @@ public:
     Synchronized = uintptr_t{1} << 57,
     HasSideCount = uintptr_t{1} << 58,
   };
-  static constexpr unsigned maxCount = 31;
+  static constexpr unsigned maxCount = 31, ownerByte = 6;
 
   constexpr explicit Isa(uintptr_t word) : word_(word) {}
   static Isa raw(Class cls) { return Isa(reinterpret_cast<uintptr_t>(cls)); }
@@ -91,7 +91,7 @@ public:
   constexpr Isa deallocating() const { return released().withOwner(Owner::Deallocating); }
 
 private:
-  static constexpr unsigned ownerShift = 48, countShift = 59;
+  static constexpr unsigned ownerShift = ownerByte * 8, countShift = 59;
 
   constexpr uintptr_t withoutAddress() const { return word_ & ~ISA_CLASS_MASK; }
   constexpr Isa replace(unsigned shift, uintptr_t mask, uintptr_t value) const {

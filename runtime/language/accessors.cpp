@@ -16,14 +16,8 @@ id *slotOf(id object, ptrdiff_t offset) {
   return reinterpret_cast<id *>(reinterpret_cast<char *>(object) + offset);
 }
 
-bool owns(const OwnerSection &section, id object) {
-  const Isa isa = isaOf(object);
-  return homeOf(object, isa) == Home::Isa && section.is(isa.owner());
-}
-
 Lock &lockFor(id object, id *slot) {
-  if (const PackedState state{object}; homeOf(object) == Home::Isa)
-    prepareForAtomics(state, load(state));
+  inPlace(object, [](auto state, auto old, ClassFlags) { return prepareForAtomics(state, old); });
   return (*propertyLocks)[slot].lock;
 }
 
@@ -37,18 +31,41 @@ Lock &lockFor(id object, id *slot) {
   return std::exchange(*slot, value);
 }
 
+// Returns what `action` makes of the owner's sequences and the slot's content, or false if the
+// object is not this thread's.
+template <class Action>
+[[gnu::always_inline]] inline bool withOwnSlot(id object, id *slot, Action action) {
+  return inPlace(object, [=](auto state, auto old, ClassFlags) MINIOBJC_INLINED {
+    const Owner owner = state.owner(old);
+    return owner == ownerThread.seat->state.load(std::memory_order_relaxed).gate &&
+           action(state.asOwner(), owner, std::atomic_ref(*slot).load(std::memory_order_relaxed));
+  });
+}
+
+// Once the object is taken away, its value and even the value's class may be freed. So both are
+// read in sequences too.
 [[gnu::always_inline]] inline id retainAtomically(id object, id *slot) {
-  // retainQuickly ends the section early, so the slot is read only before that.
-  if (const OwnerSection section; owns(section, object)) [[likely]]
-    if (id value = *slot; retainQuickly(value)) [[likely]]
-      return value;
-  return retainUnderLock(object, slot);
+  id result = nullptr;
+  const auto quickly = [&](Sequence asOwner, Owner owner, id value) MINIOBJC_INLINED {
+    if (!hasIsa(result = value))
+      return true;
+    const Isa isa(asOwner.load(value));
+    if (!isa.isPacked() || isa.owner() != owner || !isa.canRetain()) [[unlikely]]
+      return false;
+    const ClassFlags flags{static_cast<uint16_t>(asOwner.load(&isa.packedClass()->flagBits))};
+    return flags.has(ClassFlag::DefaultCounting) &&
+           asOwner.replace(value, isa.word(), isa.retained().word());
+  };
+  return withOwnSlot(object, slot, quickly) ? result : retainUnderLock(object, slot);
 }
 
 [[gnu::always_inline]] inline id exchangeAtomically(id object, id *slot, id value) {
-  if (const OwnerSection section; owns(section, object)) [[likely]]
-    return std::exchange(*slot, value);
-  return exchangeUnderLock(object, slot, value);
+  id result = nullptr;
+  const auto quickly = [&](Sequence asOwner, Owner, id old) MINIOBJC_INLINED {
+    return asOwner.replace(static_cast<void *>(slot), reinterpret_cast<uintptr_t>(result = old),
+                           reinterpret_cast<uintptr_t>(value));
+  };
+  return withOwnSlot(object, slot, quickly) ? result : exchangeUnderLock(object, slot, value);
 }
 
 enum class Keep : uint8_t { Reference, Copy, MutableCopy };

@@ -31,16 +31,16 @@ constinit std::atomic<objc_exception_preprocessor> preprocessor = throwUnchanged
 constinit std::atomic<objc_exception_matcher> matcher = matchByClass;
 
 constinit std::atomic<std::terminate_handler> programsTerminateHandler = abort;
+MINIOBJC_GLOBAL PerThread<bool> inHandler;
 
 // Every way of going uncaught ends in std::terminate: no handler, a noexcept function, a rethrow.
 void reportUncaughtObject() {
-  static MINIOBJC_THREAD_LOCAL bool inHandler;
   if (const std::optional<id> object = objectIn(caughtException())) {
     // The handler may itself throw.
     const Finally report(
         [&] { warn("uncaught exception of class %s", object_getClassName(*object)); });
     const auto handler = std::atomic_ref(_objc_unexpected_exception).load();
-    if (handler && !std::exchange(inHandler, true))
+    if (handler && !std::exchange(*inHandler, true))
       handler(*object);
   }
   programsTerminateHandler.load()();

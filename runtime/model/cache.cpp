@@ -3,15 +3,12 @@
 #include "zone/heap.h"
 
 namespace miniobjc {
-
-MINIOBJC_THREAD_LOCAL uint16_t miniobjc_collisions;
-
 namespace {
 
 // What stands in front of a table's buckets.
 struct alignas(16) Table {
   Table *retired;
-  size_t occupied;
+  uint32_t occupied, displaced; // entries, and those of them that are not in their first bucket
 
   Bucket *buckets() { return reinterpret_cast<Bucket *>(this + 1); }
 };
@@ -19,7 +16,7 @@ struct alignas(16) Table {
 // Most metaclasses never need a second, and most classes no third.
 constexpr size_t firstCapacity = 8, secondCapacity = 32;
 // A table stops growing for collisions at this many buckets for each entry.
-constexpr size_t sparsest = 16;
+constexpr size_t sparsest = 8;
 
 // Shared by every class that has cached nothing, and never written.
 constinit Bucket noBuckets{};
@@ -37,6 +34,14 @@ void fill(Bucket &bucket, uintptr_t key, IMP imp) {
   bucket.key.store(imp ? key : key | Bucket::absentBit, std::memory_order_release);
 }
 
+// The selector is not in the table yet.
+void insert(Table &table, uint32_t mask, uintptr_t key, IMP imp) {
+  Bucket *bucket = probe(table.buckets(), mask, key).bucket;
+  ++table.occupied;
+  table.displaced += bucket != table.buckets() + (key & mask) / sizeof(Bucket);
+  fill(*bucket, key, imp);
+}
+
 Table *grow(Class cls) {
   Table *old = tableOf(cls);
   const size_t capacity = old ? std::max(bucketsOf(cls).size() * 2, secondCapacity) : firstCapacity;
@@ -44,32 +49,23 @@ Table *grow(Class cls) {
   // Not from malloc: tables come at any time and stay, which splits up the program's free space.
   void *memory = orOutOfMemory(
       defaultHeap.allocate(sizeof(Table) + (capacity + 1) * sizeof(Bucket), objectAlignment));
-  auto *table = new (memory) Table{old, old ? old->occupied : 0};
+  auto *table = new (memory) Table{old, 0, 0};
   Bucket *buckets = table->buckets();
   fill(buckets[capacity], Bucket::end, reinterpret_cast<IMP>(buckets));
   for (Bucket &bucket : bucketsOf(cls))
     if (const uintptr_t key = bucket.key & ~Bucket::absentBit)
-      fill(*probe(buckets, mask, key).bucket, key, Probe{&bucket, bucket.key}.imp());
+      insert(*table, mask, key, Probe{&bucket, bucket.key}.imp());
   cls->buckets.store(buckets, std::memory_order_release);
   cls->bucketMask.store(mask, std::memory_order_release);
   cls->record->cacheTable = table;
   return table;
 }
 
-// How far a probe for the selector goes beyond its first bucket.
-size_t stepsTo(Class cls, const Selector *key) {
-  const std::span<Bucket> buckets = bucketsOf(cls);
-  const size_t home = reinterpret_cast<uintptr_t>(key) / sizeof(Bucket);
-  return (probeCache(cls, key).bucket - buckets.data() - home) % buckets.size();
-}
-
-// Selectors are allocated in runs. Where several runs fall on the same stretch of a large table,
-// they overfill it long before the table is full.
-bool isCrowded(Class cls, const Table &table, const Selector *key) {
-  constexpr size_t longestProbe = 32;
-  const size_t capacity = bucketsOf(cls).size();
+// A selector that is not in its first bucket costs its sends a mispredicted branch. Selectors that
+// were registered together seldom collide, so only the tables that need room get it.
+bool isCrowded(const Table &table, size_t capacity) {
   return table.occupied + 2 >= capacity / 4 * 3 ||
-         (stepsTo(cls, key) > longestProbe && table.occupied * sparsest > capacity);
+         (table.displaced > 2 + table.occupied / 16 && table.occupied * sparsest > capacity);
 }
 
 } // namespace
@@ -81,15 +77,11 @@ void startCache(Class cls) {
 
 void addToCache(Class cls, const Selector *key, IMP imp) {
   Table *table = tableOf(cls);
-  if (probeCache(cls, key).isCached()) {
-    if (stepsTo(cls, key) && bucketsOf(cls).size() < table->occupied * sparsest)
-      grow(cls);
+  if (probeCache(cls, key).isCached())
     return;
-  }
-  if (!table || isCrowded(cls, *table, key))
+  if (!table || isCrowded(*table, bucketsOf(cls).size()))
     table = grow(cls);
-  ++table->occupied;
-  fill(*probeCache(cls, key).bucket, reinterpret_cast<uintptr_t>(key), imp);
+  insert(*table, cls->bucketMask, reinterpret_cast<uintptr_t>(key), imp);
 }
 
 void updateIfCached(Class cls, const Selector *key, IMP imp) {

@@ -57,12 +57,6 @@ inline Probe probeCache(Class cls, const Selector *key) {
                reinterpret_cast<uintptr_t>(key));
 }
 
-// A collision is a mispredicted branch, but sparse tables for all would cost much memory. So a send
-// adds a step to this for each collision, and when it wraps, once in 4,096, goes the way of a miss.
-// Adding a method that is cached already then doubles the table: only busy classes get large ones.
-extern "C" [[gnu::visibility("hidden")]] MINIOBJC_THREAD_LOCAL uint16_t miniobjc_collisions;
-constexpr uint16_t collisionStep = 16;
-
 // These need classesLock. A null IMP records that the class has no such method.
 void startCache(Class cls);
 void addToCache(Class cls, const Selector *key, IMP imp);

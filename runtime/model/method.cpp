@@ -146,10 +146,12 @@ Method *class_copyMethodList(Class cls, unsigned *count) {
     return emptyList(count);
   const ClassGuard guard(cls);
   const MethodList &methods = cls->record->methods;
-  Method *list = copyMembers(methods.all(), count);
-  std::stable_partition(list, list + (list ? methods.all().size() : 0),
-                        [&](Method method) { return methods.find(method->key()) == method; });
-  return list;
+  Vector<Method> list;
+  for (const bool hidden : {false, true})
+    for (const UniqueMethod &method : methods.all())
+      if ((methods.find(method->key()) != method.get()) == hidden)
+        list.push_back(method.get());
+  return copyList<Method>(list, count);
 }
 
 SEL method_getName(Method method) { return method ? method->description.name : nullptr; }

@@ -13,6 +13,11 @@ namespace {
 MINIOBJC_GLOBAL Immortal<Lock> selectorsLock(Rank::Selectors);
 constinit NameTable<Selector> selectors;
 MINIOBJC_GLOBAL Immortal<FlatSet<std::string_view>> encodings;
+// The typed selectors that are too far down their name's list to be searched for there.
+MINIOBJC_GLOBAL
+Immortal<FlatMap<const Selector *, FlatMap<std::string_view, const TypedSelector *>>>
+    crowds;
+constexpr unsigned searchedInList = 8;
 
 // Every block of records, newest last, and what is left of the newest.
 MINIOBJC_GLOBAL Immortal<Vector<std::span<Selector>>> blocks;
@@ -45,11 +50,14 @@ const char *internEncoding(std::string_view types) {
   return (found != encodings->end() ? found : encodings->insert(copyString(types)).first)->data();
 }
 
-const TypedSelector *findTyped(const Selector *key, const char *types) {
-  const TypedSelector *typed = key->typed.load(std::memory_order_acquire);
-  while (typed && strcmp(typed->types, types) != 0)
-    typed = typed->older;
-  return typed;
+// Among the newest, of which `beyond` becomes the first that was not looked at.
+const TypedSelector *findTyped(const Selector *key, const char *types,
+                               const TypedSelector *&beyond) {
+  beyond = key->typed.load(std::memory_order_acquire);
+  for (unsigned seen = 0; beyond && seen < searchedInList; ++seen, beyond = beyond->older)
+    if (strcmp(beyond->types, types) == 0)
+      return beyond;
+  return nullptr;
 }
 
 } // namespace
@@ -67,11 +75,19 @@ const Selector *internSelector(const char *name) {
 }
 
 const TypedSelector *internTypedSelector(const Selector *key, const char *types) {
-  if (const TypedSelector *typed = findTyped(key, types))
+  const TypedSelector *beyond = nullptr;
+  if (const TypedSelector *typed = findTyped(key, types, beyond))
     return typed;
   const Guard guard(*selectorsLock);
-  if (const TypedSelector *raced = findTyped(key, types))
+  if (const TypedSelector *raced = findTyped(key, types, beyond))
     return raced;
+  if (beyond) {
+    auto &crowd = (*crowds)[key];
+    while (beyond && crowd.emplace(beyond->types, beyond).second)
+      beyond = beyond->older;
+    if (const auto found = crowd.find(std::string_view(types)); found != crowd.end())
+      return found->second;
+  }
   const UncheckedWrites unchecked;
   const auto *typed =
       make<TypedSelector>(objc_selector{key, internEncoding(types)}, key->typed.load());

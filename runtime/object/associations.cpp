@@ -14,10 +14,7 @@ constexpr objc_AssociationPolicy owns = 1, copies = 2, atomic = 0x100;
 // SmallMap keeps the null key for vacant entries, and users may pass it.
 const void *storedKey(const void *key) { return key ? key : &associations; }
 
-void drop(const Association &association) {
-  if (association.policy & owns)
-    Pin::releaseWhenUnpinned(association.value);
-}
+[[gnu::noinline]] void drop(id value) { Pin::releaseWhenUnpinned(value); }
 
 Association exchange(id object, const void *key, Association next) {
   auto &stripe = (*associations)[object];
@@ -37,20 +34,52 @@ Association exchange(id object, const void *key, Association next) {
   return old;
 }
 
-// False if there was none.
-bool removeAll(id object) {
+// The values that an object owned. Releasing one may come back here for the next link of a long
+// chain, so this is all that stays on the stack meanwhile.
+struct Values {
+  id last;
+  Vector<id> *others;
+};
+
+[[gnu::noinline]] Values takeAll(id object) {
   auto &stripe = (*associations)[object];
+  if (!associations->mayHold(object) || !stripe.filterOf(object))
+    return {};
   std::unique_lock held(stripe.lock);
   const auto entries = stripe.take(object);
   held.unlock();
-  entries.forEach([](const void *, const Association &association) { drop(association); });
-  return !entries.empty();
+  Values values{};
+  entries.forEach([&](const void *, const Association &association) {
+    if (!(association.policy & owns))
+      return;
+    if (values.last && !values.others)
+      values.others = make<Vector<id>>();
+    if (id earlier = std::exchange(values.last, association.value))
+      values.others->push_back(earlier);
+  });
+  if (values.others)
+    std::ranges::reverse(*values.others);
+  return values;
+}
+
+// False if the object owned none.
+[[gnu::always_inline]] inline bool removeAll(id object) {
+  const auto [last, others] = takeAll(object);
+  if (!last)
+    return false;
+  if (others) {
+    for (; !others->empty(); others->pop_back())
+      drop(others->back());
+    Destroy()(others);
+  }
+  drop(last);
+  return true;
 }
 
 } // namespace
 
 void discardAssociations(id object) {
-  while (removeAll(object) && (*associations)[object].filterOf(object)) {
+  while (removeAll(object)) {
   }
 }
 
@@ -65,7 +94,8 @@ void objc_setAssociatedObject(id object, const void *key, id value, objc_Associa
     value = policy & copies ? send(value, Known::Copy) : retain(value);
   if (homeOf(object) == Home::Isa)
     setFlag(object, Isa::HasAssociations);
-  drop(exchange(object, storedKey(key), {value, policy}));
+  if (const Association old = exchange(object, storedKey(key), {value, policy}); old.policy & owns)
+    drop(old.value);
 }
 
 id objc_getAssociatedObject(id object, const void *key) {
@@ -82,6 +112,6 @@ id objc_getAssociatedObject(id object, const void *key) {
 }
 
 void objc_removeAssociatedObjects(id object) {
-  if (object && associations->mayHold(object))
+  if (object)
     removeAll(object);
 }

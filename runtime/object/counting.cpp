@@ -102,7 +102,7 @@ template <class Result, class Action>
       } else if ((canEndWithoutOwner(old) || prepareForAtomics(state, old)) &&
                  compareAndSwap(state, old, old.deallocating())) {
         noteAcquire(state.object);
-        noteAtomicDeath(state.owner(old), classOf(state.object));
+        mayUseAtomics(state.owner(old)); // It counts towards opening the gate.
         return true;
       }
     }

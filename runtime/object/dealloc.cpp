@@ -34,45 +34,7 @@ bool isAllocated(id object) {
     defaultHeap.takes(object) ? freeBlock(object, 0) : free(object);
 }
 
-[[gnu::always_inline]] inline void destructWhole(id object) {
-  Class cls = isaOf(object).cls();
-  destruct(object, cls->has(ClassFlag::HasDestructor) ? &pairOf(cls) : nullptr);
-}
-
-} // namespace
-
-void destruct(id object, const ClassPair *part) {
-  while (part) {
-    Method destructor = part->destructor.load(std::memory_order_acquire);
-    // First, because the destructor of a hidden class frees that class.
-    part = part->baseWithStructors.load(std::memory_order_acquire);
-    if (destructor)
-      callImp<void>(destructor->imp, object, known(Known::CxxDestruct));
-  }
-
-  if (const Isa isa = isaOf(object);
-      homeOf(object, isa) == Home::Isa &&
-      !isa.hasAny(Isa::HasAssociations | Isa::WeaklyReferenced | Isa::HasSideCount)) [[likely]]
-    return;
-  if (associations->mayHold(object))
-    discardAssociations(object);
-  endWeakReferences(object);
-  discardSideCount(object);
-}
-
-void sendDealloc(id object) {
-  // A Foundation's -dealloc may keep the memory, as a zombie or for reuse, and never destruct it.
-  if (homeOf(object) != Home::Isa)
-    endWeakReferences(object);
-  send<void>(object, Known::Dealloc);
-}
-
-[[gnu::noinline]] void freeObservedBlock(void *block, Granules granules) {
-  if (!observer->died(block))
-    recycleOrFree(block, granules);
-}
-
-void freeObject(id object) {
+[[gnu::always_inline]] inline void returnMemory(id object) {
   const Isa isa = isaOf(object);
   const Home home = homeOf(object, isa);
   if (home == Home::Isa) [[likely]] {
@@ -88,15 +50,88 @@ void freeObject(id object) {
   }
 }
 
+[[gnu::always_inline]] inline void runDestructors(id object, const ClassPair *part) {
+  while (part) {
+    Method destructor = part->destructor.load(std::memory_order_acquire);
+    // First, because the destructor of a hidden class frees that class.
+    part = part->baseWithStructors.load(std::memory_order_acquire);
+    if (destructor)
+      callImp<void>(destructor->imp, object, known(Known::CxxDestruct));
+  }
+}
+
+[[gnu::always_inline]] inline bool mayBeInTables(id object) {
+  if (const Isa isa = isaOf(object); homeOf(object, isa) == Home::Isa) [[likely]]
+    return isa.hasAny(Isa::HasAssociations | Isa::WeaklyReferenced | Isa::HasSideCount);
+  return associations->mayHold(object) || mayHaveWeakReferences(object) ||
+         sideCounts->mayHold(object);
+}
+
+[[gnu::noinline]] void leaveOtherTables(id object) {
+  endWeakReferences(object);
+  discardSideCount(object);
+}
+
+// A destructor or an association may release the next link of a long chain. So a death goes in
+// steps that end in tail calls, and each keeps as little on the stack as it can.
+
+[[gnu::noinline]] void leaveTablesAndFree(id object) {
+  discardAssociations(object);
+  leaveOtherTables(object);
+  freeObject(object);
+}
+
+[[gnu::noinline]] void freeDestructed(id object) {
+  mayBeInTables(object) ? leaveTablesAndFree(object) : returnMemory(object);
+}
+
+[[gnu::noinline]] void runDestructorsAndFree(id object, const ClassPair *part) {
+  runDestructors(object, part);
+  freeDestructed(object);
+}
+
+[[gnu::noinline]] void runDestructorAndFree(id object, Method destructor) {
+  callImp<void>(destructor->imp, object, known(Known::CxxDestruct));
+  freeDestructed(object);
+}
+
+} // namespace
+
+void destruct(id object, const ClassPair *part) {
+  runDestructors(object, part);
+  discardAssociations(object);
+  leaveOtherTables(object);
+}
+
+void sendDealloc(id object) {
+  // A Foundation's -dealloc may keep the memory, as a zombie or for reuse, and never destruct it.
+  if (homeOf(object) != Home::Isa)
+    endWeakReferences(object);
+  send<void>(object, Known::Dealloc);
+}
+
+[[gnu::noinline]] void freeObservedBlock(void *block, Granules granules) {
+  if (!observer->died(block))
+    recycleOrFree(block, granules);
+}
+
+[[gnu::noinline]] void freeObject(id object) { returnMemory(object); }
+
 } // namespace miniobjc
 
 using namespace miniobjc;
 
-[[gnu::flatten]] void _objc_rootDealloc(id object) {
+void _objc_rootDealloc(id object) {
   if (!hasIsa(object))
     return;
-  destructWhole(object);
-  freeObject(object);
+  Class cls = isaOf(object).cls();
+  if (!cls->has(ClassFlag::HasDestructor))
+    return freeDestructed(object);
+  const ClassPair &pair = pairOf(cls);
+  Method own = pair.destructor.load(std::memory_order_acquire);
+  if (own && !pair.baseWithStructors.load(std::memory_order_relaxed)) [[likely]]
+    return runDestructorAndFree(object, own);
+  runDestructorsAndFree(object, &pair);
 }
 
 id object_dispose(id object) {
@@ -105,8 +140,8 @@ id object_dispose(id object) {
 }
 
 void *objc_destructInstance(id object) {
-  if (hasIsa(object))
-    destructWhole(object);
+  if (Class cls = hasIsa(object) ? classOf(object) : nullptr)
+    destruct(object, cls->has(ClassFlag::HasDestructor) ? &pairOf(cls) : nullptr);
   return object;
 }
 

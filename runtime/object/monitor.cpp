@@ -3,34 +3,69 @@
 #include "object/monitor.h"
 
 #include "base/small_map.h"
-#include "base/thread_stack.h"
 #include "object/dealloc.h"
 #include "object/state.h"
 
 #include <objc/objc-sync.h>
 
+#include <span>
+
 namespace miniobjc {
 namespace {
 
-// One objc_sync_enter that has not been undone.
+// The objc_sync_enter calls for one object that have not been undone.
 struct Entry {
   id object;
-  enum class Kind : uint8_t { InIsa, InSet, Recursive } kind;
+  enum class Kind : uint8_t { InIsa, InSet } kind;
+  uint32_t recursions = 0;
 };
-MINIOBJC_THREAD_LOCAL ThreadStack<Entry> entered;
+
+// A thread's entries. The newest are in a stack, and any others in a table.
+struct Entries {
+  static constexpr size_t capacity = 16;
+  size_t count = 0, room = 0;
+  std::array<Entry, capacity> newest{};
+  FlatMap<id, Entry> *older = nullptr;
+
+  Entry *find(id object) {
+    for (Entry &entry : backwards(std::span(newest.data(), count)))
+      if (entry.object == object)
+        return &entry;
+    return older && older->contains(object) ? &older->at(object) : nullptr;
+  }
+  void push(Entry entry) { newest[count++] = entry; }
+  // A leak checker would take the address for a use.
+  void pop() { newest[--count].object = nullptr; }
+};
+constinit Entries noEntries{};
+constinit MINIOBJC_THREAD_LOCAL Entries *entered = &noEntries;
 
 // A later destructor may still leave what the thread has entered.
 void freeEntries(void *);
 MINIOBJC_GLOBAL ThreadExitHook entriesExitHook(freeEntries);
 void freeEntries(void *) {
-  if (entered.size())
+  if (entered->count || (entered->older && !entered->older->empty()))
+    return entriesExitHook.arm();
+  const Unique<FlatMap<id, Entry>> older(entered->older);
+  Destroy()(std::exchange(entered, &noEntries));
+}
+
+void makeRoom() {
+  if (entered == &noEntries) {
     entriesExitHook.arm();
-  else
-    entered.reset();
+    entered = make<Entries>(size_t{0}, Entries::capacity);
+    return;
+  }
+  if (!entered->older)
+    entered->older = make<FlatMap<id, Entry>>();
+  for (; entered->count; entered->pop())
+    entered->older->emplace(entered->newest[entered->count - 1].object,
+                            entered->newest[entered->count - 1]);
 }
 
 struct Monitors {
   SmallMap<id, Nothing> locked;
+  SmallMap<id, uint32_t> awaited; // by how many threads
   std::atomic<uint32_t> waiters = 0, wakeUps = 0;
 };
 MINIOBJC_GLOBAL Immortal<Striped<Monitors, Rank::Leaf>> monitors;
@@ -46,15 +81,25 @@ bool tryLock(Entry entry) {
   return true;
 }
 
+void countWaiter(id object, int change) {
+  auto &stripe = (*monitors)[object];
+  const Guard guard(stripe.lock);
+  stripe.waiters += change;
+  if (uint32_t *count = stripe.awaited.find(object); !count)
+    stripe.awaited.insert(object, 1);
+  else if (!(*count += change))
+    stripe.awaited.erase(object);
+}
+
 void waitAndLock(Entry entry) {
   // An owner's plain store would not be ordered before its look at the waiters.
   if (const PackedState state{entry.object}; entry.kind == Entry::Kind::InIsa)
     prepareForAtomics(state, load(state));
-  auto &stripe = (*monitors)[entry.object];
-  ++stripe.waiters;
-  for (uint32_t seen = stripe.wakeUps; !tryLock(entry); seen = stripe.wakeUps)
-    stripe.wakeUps.wait(seen);
-  --stripe.waiters;
+  std::atomic<uint32_t> &wakeUps = (*monitors)[entry.object].wakeUps;
+  countWaiter(entry.object, +1);
+  for (uint32_t seen = wakeUps; !tryLock(entry); seen = wakeUps)
+    wakeUps.wait(seen);
+  countWaiter(entry.object, -1);
 }
 
 void unlock(Entry entry) {
@@ -64,54 +109,55 @@ void unlock(Entry entry) {
     const auto unlocked = [](Isa isa) { return isa.with(Isa::Synchronized, false); };
     if (!update(PackedState{entry.object}, unlocked).cls())
       freeBlock(entry.object, 0);
-  } else {
-    const Guard guard(stripe.lock);
-    stripe.locked.erase(entry.object);
+    if (!stripe.waiters) [[likely]]
+      return;
   }
-  if (stripe.waiters) {
+  std::unique_lock held(stripe.lock);
+  if (entry.kind == Entry::Kind::InSet)
+    stripe.locked.erase(entry.object);
+  if (stripe.awaited.find(entry.object)) {
+    held.unlock();
     ++stripe.wakeUps;
     stripe.wakeUps.notify_all();
   }
 }
 
-Entry *findEntry(id object) {
-  for (Entry &entry : backwards(entered.items()))
-    if (entry.object == object)
-      return &entry;
-  return nullptr;
-}
-
 [[gnu::noinline]] int enterSlowly(id object) {
   if (!object)
     return OBJC_SYNC_SUCCESS;
-  if (entered.isFull()) {
-    entriesExitHook.arm();
-    beforeLeakCheck([] { entered.wipePoppedItems(); });
-    entered.grow();
-  }
-  Entry entry{object, homeOf(object) == Home::Isa ? Entry::Kind::InIsa : Entry::Kind::InSet};
+  const Entry entry{object, homeOf(object) == Home::Isa ? Entry::Kind::InIsa : Entry::Kind::InSet};
   if (!tryLock(entry)) {
-    if (findEntry(object))
-      entry.kind = Entry::Kind::Recursive;
-    else
-      waitAndLock(entry);
+    if (Entry *own = entered->find(object)) {
+      ++own->recursions;
+      return OBJC_SYNC_SUCCESS;
+    }
+    waitAndLock(entry);
   }
   // The stripe's lock orders the others, whose object may be no address.
   if (entry.kind == Entry::Kind::InIsa)
     noteAcquire(object);
-  entered.push(entry);
+  if (entered->count == entered->room)
+    makeRoom();
+  entered->push(entry);
   return OBJC_SYNC_SUCCESS;
 }
 
 [[gnu::noinline]] int exitSlowly(id object) {
-  Entry *found = findEntry(object);
+  Entry *found = entered->find(object);
   if (!found)
     return object ? OBJC_SYNC_NOT_OWNING_THREAD_ERROR : OBJC_SYNC_SUCCESS;
+  if (found->recursions) {
+    --found->recursions;
+    return OBJC_SYNC_SUCCESS;
+  }
   const Entry entry = *found;
-  std::shift_left(found, &entered.back() + 1, 1);
-  entered.pop();
-  if (entry.kind != Entry::Kind::Recursive)
-    unlock(entry);
+  if (entered->older && entered->older->contains(object)) {
+    eraseAndShrink(*entered->older, entered->older->find(object));
+  } else {
+    *found = entered->newest[entered->count - 1];
+    entered->pop();
+  }
+  unlock(entry);
   return OBJC_SYNC_SUCCESS;
 }
 
@@ -135,21 +181,23 @@ int objc_sync_enter(id object) {
   if (!hasIsa(object))
     return enterSlowly(object);
   const Isa isa = isaOf(object);
-  if (homeOf(object, isa) != Home::Isa || isa.hasAny(Isa::Synchronized) || entered.isFull() ||
+  if (homeOf(object, isa) != Home::Isa || isa.hasAny(Isa::Synchronized) ||
+      entered->count == entered->room ||
       !storeAsOwner(PackedState{object}, isa, isa.with(Isa::Synchronized)))
     return enterSlowly(object);
-  entered.push({object, Entry::Kind::InIsa});
+  entered->push({object, Entry::Kind::InIsa});
   return OBJC_SYNC_SUCCESS;
 }
 
 // Nobody waits for an object that still has an owner.
 int objc_sync_exit(id object) {
-  if (!entered.size() || entered.back().object != object ||
-      entered.back().kind != Entry::Kind::InIsa)
+  const Entry *newest = entered->newest.data() + entered->count;
+  if (!entered->count || (--newest)->object != object || newest->kind != Entry::Kind::InIsa ||
+      newest->recursions)
     return exitSlowly(object);
   const Isa isa = isaOf(object);
   if (!storeAsOwner(PackedState{object}, isa, isa.with(Isa::Synchronized, false)))
     return exitSlowly(object);
-  entered.pop();
+  entered->pop();
   return OBJC_SYNC_SUCCESS;
 }

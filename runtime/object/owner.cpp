@@ -3,13 +3,10 @@
 #include "base/barrier.h"
 #include "base/options.h"
 
-#include <cerrno>
-
 namespace miniobjc {
-
-constinit MINIOBJC_THREAD_LOCAL OwnerThread ownerThread;
-
 namespace {
+
+using State = Seat::State;
 
 // A closed gate opens after this many atomic steps, doubled for each time it has been closed. A
 // handshake costs about as much as a few hundred of them.
@@ -18,94 +15,106 @@ constexpr uint8_t mostDoublings = 10;
 // From here on, a class that closes the gate has its instances born shared.
 constexpr uint8_t closingsToBlameAClass = 4;
 
-// An id, and the thread that has it. The lock covers that thread's gate. A thread that takes over
-// a vacated id becomes the owner of what its predecessor left.
-struct Seat {
-  Lock lock{Rank::Owners};
-  std::atomic<OwnerThread *> thread = nullptr;
-};
-MINIOBJC_GLOBAL Immortal<std::array<Seat, static_cast<size_t>(Owner::Last) + 1>> seats;
-constinit bool ownersEnabled = false;
+constexpr State vacant{Owner::Closed, false, false, 0, 0};
+constinit Seat noSeat{vacant, 0, 0};
+constinit std::array<Seat, static_cast<size_t>(Owner::Last) + 1> seats{};
+constinit std::atomic<bool> gatesMayOpen = false;
 
-Seat &seatOf(Owner owner) { return (*seats)[static_cast<size_t>(owner)]; }
+// Applies `change` to the state in one atomic step, and returns the state as it was.
+template <class Change> State update(Seat &seat, Change change) {
+  for (State old = seat.state;;) {
+    State next = old;
+    change(next);
+    if (seat.state.compare_exchange_weak(old, next))
+      return old;
+  }
+}
+
+void openGate(Owner owner) {
+  ownerThread.seat->atomicSteps = 0;
+  update(*ownerThread.seat, [owner](State &state) {
+    if (!state.takers && gatesMayOpen)
+      state = {owner, true, true, state.closings, 0};
+  });
+}
 
 // Objects that later destructors of this thread make are born shared.
-void vacateSeat(void *) {
-  Seat &seat = seatOf(ownerThread.newborn.owner());
-  const Guard guard(seat.lock);
-  seat.thread = nullptr;
-  ownerThread.gate = Owner::Closed;
-  ownerThread.newborn = Isa::newborn(Owner::Shared);
-}
-MINIOBJC_GLOBAL ThreadExitHook seatExitHook(vacateSeat);
+MINIOBJC_GLOBAL ThreadExitHook seatExitHook([](void *) {
+  Seat &seat = *std::exchange(ownerThread, {Isa::newborn(Owner::Shared), &noSeat}).seat;
+  update(seat, [](State &state) { state = {Owner::Closed, false, false, 0, state.takers}; });
+});
 
 Owner takeSeat() {
-  for (size_t index = 1; ownersEnabled && index < seats->size(); ++index) {
-    Seat &seat = (*seats)[index];
-    if (seat.thread.load(std::memory_order_relaxed))
-      continue;
-    const Guard guard(seat.lock);
-    if (seat.thread)
+  for (size_t index = 1; index < seats.size() && gatesMayOpen && threadHasSequences(); ++index) {
+    State old = seats[index].state;
+    const State taken{Owner::Closed, true, false, 0, old.takers};
+    if (old.occupied || !seats[index].state.compare_exchange_strong(old, taken))
       continue;
     seatExitHook.arm();
-    seat.thread = &ownerThread;
-    return ownerThread.gate = static_cast<Owner>(index);
+    ownerThread.seat = &seats[index];
+    openGate(static_cast<Owner>(index));
+    return static_cast<Owner>(index);
   }
   return Owner::Shared;
 }
 
 } // namespace
 
-void becomeOwner() {
-  ownerThread.newborn = Isa::newborn(takeSeat());
-  startRecycling();
+constinit MINIOBJC_THREAD_LOCAL OwnerThread ownerThread{Isa(0), &noSeat};
+
+Owner chooseOwner(Class cls) {
+  if (!ownerThread.newborn.isPacked()) {
+    ownerThread.newborn = Isa::newborn(takeSeat());
+    startRecycling();
+  }
+  if (!cls->has(ClassFlag::BornShared))
+    return ownerThread.newborn.owner();
+  // Now and then, such a class gets another chance.
+  if (ownerThread.seat != &noSeat && ++ownerThread.seat->sharedBirths == 0)
+    cls->clear(ClassFlag::BornShared);
+  return Owner::Shared;
 }
 
 bool mayUseAtomics(Owner owner) {
-  if (!isThread(owner))
-    return true;
-  if (owner != ownerThread.newborn.owner())
-    return false;
-  if (++ownerThread.atomicSteps >= firstPatience << ownerThread.closings) {
-    const Guard guard(seatOf(owner).lock);
-    ownerThread.atomicSteps = 0;
-    ownerThread.gate.store(owner, std::memory_order_relaxed);
-  }
+  if (!isThread(owner) || owner != ownerThread.newborn.owner())
+    return !isThread(owner);
+  Seat &seat = *ownerThread.seat;
+  if (++seat.atomicSteps >= firstPatience << seat.state.load(std::memory_order_relaxed).closings)
+    openGate(owner);
   return true;
 }
 
-Takeover::Takeover(Owner owner, Class cls) : Guard(seatOf(owner).lock) {
-  OwnerThread *thread = seatOf(owner).thread;
-  if (!thread || thread->gate.load(std::memory_order_relaxed) == Owner::Closed)
+Takeover::Takeover(Owner owner, Class cls) : seat_(seats[static_cast<size_t>(owner)]) {
+  const State old = update(seat_, [](State &state) {
+    state.closings += isThread(state.gate) && state.closings < mostDoublings;
+    state.gate = Owner::Closed;
+    ++state.takers;
+  });
+  // Another taker may have closed the gate and then been stopped, so this one does not rely on it.
+  if (!old.mayBeStoring)
     return;
-  thread->gate = Owner::Closed;
-  if (!ProcessBarrier::run())
-    fatal("membarrier has stopped working (%s): allow it, or set OBJC_COUNTING=atomic",
-          strerror(errno));
-  for (Backoff backoff; thread->busy.load(std::memory_order_acquire);)
-    backoff.wait();
-  if (thread->closings < mostDoublings)
-    ++thread->closings;
-  if (thread->closings >= closingsToBlameAClass)
+  if (!abortAllSequences())
+    gatesMayOpen = false;
+  update(seat_, [](State &state) { state.mayBeStoring = false; });
+  if (old.closings + 1 >= closingsToBlameAClass)
     cls->set(ClassFlag::BornShared);
 }
 
-void noteAtomicDeath(Owner owner, Class cls) {
-  mayUseAtomics(owner);
-  // Now and then, a class whose instances are born shared gets another chance.
-  static MINIOBJC_THREAD_LOCAL uint16_t deaths;
-  if (cls->has(ClassFlag::BornShared) && ++deaths == 0)
-    cls->clear(ClassFlag::BornShared);
+Takeover::~Takeover() {
+  update(seat_, [](State &state) { --state.takers; });
 }
 
 void startOwners() {
-  ownersEnabled = chooseOption("OBJC_COUNTING", {"owned", "atomic"}) != "atomic" &&
-                  !threadSanitizerPresent() && ProcessBarrier::enable();
+  sequenceAreaOffset = __rseq_offset;
+  gatesMayOpen = chooseOption("OBJC_COUNTING", {"owned", "atomic"}) != "atomic" &&
+                 !threadSanitizerPresent() && threadHasSequences() && canAbortSequences();
   // The child loses the other threads.
   pthread_atfork(nullptr, nullptr, [] {
-    for (Seat &seat : *seats)
-      if (seat.thread != &ownerThread)
-        seat.thread = nullptr;
+    for (Seat &seat : seats)
+      if (&seat == ownerThread.seat)
+        update(seat, [](State &state) { state.takers = 0; });
+      else if (const State state = seat.state; state.occupied || state.takers)
+        seat.state = vacant;
   });
 }
 

@@ -7,6 +7,8 @@
 namespace miniobjc {
 namespace {
 
+MINIOBJC_GLOBAL PerThread<uintptr_t> stackEnds;
+
 uintptr_t findStackEnd() {
   pthread_attr_t attributes;
   if (pthread_getattr_np(pthread_self(), &attributes) != 0)
@@ -21,11 +23,11 @@ uintptr_t findStackEnd() {
 // A heap may lie right above a thread's stack. Where a coroutine's stack ends, we can only guess.
 bool isOnStack(id object) {
   constexpr uintptr_t stackReach = uintptr_t{8} << 20;
-  static MINIOBJC_THREAD_LOCAL uintptr_t stackEnd;
   const auto address = reinterpret_cast<uintptr_t>(object);
   const auto frame = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
   if (address - frame >= stackReach)
     return false;
+  uintptr_t &stackEnd = *stackEnds;
   if (!stackEnd)
     stackEnd = findStackEnd();
   return address < stackEnd || frame >= stackEnd;

@@ -30,7 +30,7 @@ template <class Entry, Rank rank, Isa::Flag flag> class SideTable {
       if (found == entries_.end())
         return {};
       Entry entry = std::move(found.value());
-      entries_.erase(found);
+      eraseAndShrink(entries_, found);
       adjustFilter(object, -1);
       return entry;
     }

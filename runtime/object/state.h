@@ -13,7 +13,9 @@ struct PackedState {
   using Value = Isa;
   id object;
 
+  void *address() const { return object; }
   std::atomic_ref<uintptr_t> word() const { return isaWord(object); }
+  Sequence asOwner() const { return whileOwning(static_cast<char *>(address()) + Isa::ownerByte); }
   Owner owner(Isa isa) const {
     assert(isa.isPacked());
     return isa.owner();
@@ -30,7 +32,9 @@ struct HeaderState {
   id object;
   Header &header = headerOf(object);
 
+  void *address() const { return &header.count; }
   std::atomic_ref<uintptr_t> word() const { return std::atomic_ref(header.count); }
+  Sequence asOwner() const { return whileOwning(&header.owner); }
   Owner owner(HeaderCount) const { return header.owner.load(std::memory_order_acquire); }
   void markShared() const { header.owner = Owner::Shared; }
 };
@@ -44,11 +48,7 @@ template <class State> typename State::Value load(State state) {
 // The fast way to replace `old`, which only the owner can take.
 template <class State, class Value>
 [[gnu::always_inline]] inline bool storeAsOwner(State state, Value old, Value next) {
-  const OwnerSection section;
-  if (!section.is(state.owner(old))) [[unlikely]]
-    return false;
-  state.word().store(next.word(), std::memory_order_release);
-  return true;
+  return __builtin_expect(state.asOwner().replace(state.address(), old.word(), next.word()), true);
 }
 
 template <class State, class Value> bool compareAndSwap(State state, Value old, Value next) {

@@ -27,7 +27,7 @@ public:
       return;
     const auto found = rest_->find(stretchOf(location));
     if (found != rest_->end() && !(found.value() &= ~bitOf(location)))
-      rest_->erase(found);
+      eraseAndShrink(*rest_, found);
   }
 
   bool empty() const { return !first_[0] && !first_[1] && (!rest_ || rest_->empty()); }

@@ -364,6 +364,15 @@ class Debugger(Case):
         self.assertRegex(output, r"#0 .* objc_msgSend .*\n(#.*\n)*#\d .* main")
         self.assertRegex(output, r"#0 .*resolveSend.*\n(#.*\n)*#\d .* main")
 
+    def test_single_steps_get_through_a_retain(self) -> None:
+        # Each step aborts a restartable sequence.
+        steps = ["stepi", "info symbol $pc"] * 2000
+        output = debug("./scenes debugged", "break stop_here", "run",
+                       "break *objc_retain", "call (void)objc_retain(boy)",
+                       "delete", *steps)
+        self.assertRegex(output, r"(?m)^objc_retain \+ \d+ in section")
+        self.assertRegex(output, r"(?m)^stop_here \+ \d+ in section")
+
     @needs_direct_calls
     def test_the_trace_agrees_with_breakpoints(self) -> None:
         names = ("objc_alloc", "objc_msgSend", "_objc_rootAlloc",

@@ -9,6 +9,7 @@ endfunction()
 add_script_test(exports binary.py exports ${CMAKE_READELF} ${PROJECT_SOURCE_DIR}/exports.map
   $<TARGET_FILE:miniobjc>)
 add_script_test(segments binary.py segments ${CMAKE_READELF} $<TARGET_FILE:miniobjc>)
+add_script_test(guest binary.py guest ${CMAKE_READELF} $<TARGET_FILE:miniobjc>)
 add_script_test(landing_pads binary.py landing_pads ${CMAKE_READELF}
   $<TARGET_OBJECTS:miniobjc_layers> $<TARGET_OBJECTS:miniobjc_nonshared>)
 add_script_test(layers layers.py ${PROJECT_SOURCE_DIR}/runtime)

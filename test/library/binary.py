@@ -32,6 +32,15 @@ def segments(readelf: str, library: str) -> Iterator[str]:
             yield "the library cannot be mapped with 64K pages"
 
 
+def guest(readelf: str, library: str) -> Iterator[str]:
+    pattern = r"(?m)^ +TLS +(?:0x\w+ ){4}(0x\w+)"
+    for size in re.findall(pattern, read(readelf, "--segments", library)):
+        if int(size, 16) > 96:
+            yield f"{int(size, 16)} bytes of static TLS may be more than dlopen has to spare"
+    for name in re.findall(r" UND (_Zn[wa]m\w*)", read(readelf, "--dyn-syms", library)):
+        yield f"{name} is the program's operator new, which must not run under a lock"
+
+
 def landing_pads(readelf: str, *lists: str) -> Iterator[str]:
     # The library has the note only if the system's start files do, so look at our own objects.
     for path in ";".join(lists).split(";"):
@@ -44,6 +53,8 @@ def main() -> None:
     check, readelf, *arguments = sys.argv[1:]
     if check == "exports":
         faults = exports(readelf, *arguments)
+    elif check == "guest":
+        faults = guest(readelf, *arguments)
     elif check == "segments":
         faults = segments(readelf, *arguments)
     else:

@@ -150,6 +150,101 @@ TEST(many_associations_of_one_object) {
   objc_release(value);
 }
 
+TEST(the_tables_shrink_when_their_objects_are_gone) {
+  const size_t count = 500000 / DIVISOR;
+  id *objects = (id *)calloc(2 * count, sizeof(id)), *references = objects + count;
+  const long long before = bytes_in_use();
+  for (size_t index = 0; index < count; ++index) {
+    objc_initWeak(&references[index], objects[index] = objc_alloc(nsobject()));
+    objc_setAssociatedObject(objects[index], &deaths, objects[0], OBJC_ASSOCIATION_ASSIGN);
+  }
+  for (size_t index = 0; index < count; ++index)
+    objc_release(objects[index]);
+  check_growth(before, 1, 1 << 20);
+  free((void *)objects);
+}
+
+TEST(many_encodings_of_one_selector) {
+  const int count = 300000 / DIVISOR;
+  SEL *typed = (SEL *)calloc(count, sizeof(SEL));
+  for (int index = 0; index < count; ++index)
+    typed[index] = sel_registerTypedName_np("crowded", numbered("v@:", index));
+  for (int index = 0; index < count; ++index) {
+    CHECK(sel_registerTypedName_np("crowded", numbered("v@:", index)) == typed[index]);
+    CHECK_TEXT(sel_getType_np(typed[index]), numbered("v@:", index));
+  }
+  free((void *)typed);
+}
+
+TEST(many_monitors_left_oldest_first) {
+  const int count = 1000000 / DIVISOR;
+  id *objects = (id *)calloc(count, sizeof(id));
+  for (int index = 0; index < 2 * count; ++index)
+    objc_sync_enter(index < count ? objects[index] = objc_alloc(nsobject())
+                                  : objects[index - count]);
+  for (int index = 0; index < count; ++index) {
+    CHECK(objc_sync_exit(objects[index]) == 0 && objc_sync_exit(objects[index]) == 0);
+    CHECK(objc_sync_exit(objects[index]) == OBJC_SYNC_NOT_OWNING_THREAD_ERROR);
+    objc_release(objects[index]);
+  }
+  free((void *)objects);
+}
+
+static char *deepest_frame;
+static void note_frame(METHOD) {
+  deepest_frame = (char *)__builtin_frame_address(0);
+  _objc_rootDealloc(self);
+}
+
+static void check_stack_for_each_link(id (*link_to)(id next), long most) {
+  enum { length = 5000 };
+#if DIVISOR > 1 || !defined(__x86_64__)
+  SKIP("the figures are those of an optimised build for x86-64");
+#endif
+  Class last = make_class(nsobject(), "Last");
+  ADD_METHOD(last, "dealloc", note_frame);
+  id first = objc_alloc(last);
+  for (int index = 0; index < length; ++index)
+    first = link_to(first);
+  objc_release(first);
+  const long each = ((char *)__builtin_frame_address(0) - deepest_frame) / length;
+  printf("%ld bytes for each link\n", each);
+  CHECK(deepest_frame && each <= most);
+}
+
+static id link_by_association(id next) {
+  id link = objc_alloc(nsobject());
+  objc_setAssociatedObject(link, &deaths, next, OBJC_ASSOCIATION_RETAIN_NONATOMIC);
+  objc_setAssociatedObject(link, link, (id)nsobject(), OBJC_ASSOCIATION_RETAIN_NONATOMIC);
+  objc_release(next);
+  return link;
+}
+
+TEST(a_chain_of_associations_takes_little_stack) {
+  check_stack_for_each_link(link_by_association, 64);
+}
+
+/* A block that has captured one object, and takes over the reference to it. */
+struct capturing_block {
+  void *isa;
+  int flags, reserved;
+  const void *invoke, *descriptor;
+  id captured;
+};
+static void copy_nothing(void *to IGNORED, void *from IGNORED) {}
+static void release_captured(struct capturing_block *block) { objc_release(block->captured); }
+
+static id link_by_block(id next) {
+  static const struct {
+    size_t reserved, size;
+    void (*copy)(void *, void *), (*dispose)(struct capturing_block *);
+  } descriptor = {0, sizeof(struct capturing_block), copy_nothing, release_captured};
+  const struct capturing_block block = {NULL, 1 << 25, 0, NULL, &descriptor, next};
+  return objc_retainBlock((id)&block);
+}
+
+TEST(a_chain_of_blocks_takes_little_stack) { check_stack_for_each_link(link_by_block, 16); }
+
 TEST(many_objects_in_one_pool) {
   const int count = 10000000 / DIVISOR;
   Class cls = make_class(nsobject(), "Counted");

@@ -11,4 +11,4 @@ function(add_model name)
 endfunction()
 
 add_model(cache RELAXED_KEY RELAXED_MASK EARLY_IMP EARLY_BUCKETS)
-add_model(owner NO_BARRIER NO_WAIT IGNORES_MONITOR)
+add_model(owner NO_ABORT NO_BARRIER TRUSTS_CLOSER IGNORES_TAKERS IGNORES_MONITOR)

@@ -1,16 +1,17 @@
 /* The handshake of runtime/object/owner.h. An owner and one or two other threads count one
    object and then let go of it. The owner may hold its monitor throughout, past its last reference.
-   No write may be lost, and the object must die once, when nobody has a reference.
+   No write may be lost, and the object must die once, when nobody has a reference. The last
+   release of a plain object writes nothing. No other thread has a step that waits for the owner.
 
    Each of these breaks the protocol:
-     NO_BARRIER       membarrier does nothing
-     NO_WAIT          the taker does not wait for the busy flag
+     NO_ABORT         the barrier orders memory, but lets a sequence run on
+     NO_BARRIER       it aborts a sequence, but leaves a finished one's store in the buffer
+     TRUSTS_CLOSER    a thread that finds the gate closed does not ask whether that has reached the owner
+     IGNORES_TAKERS   the owner opens its gate while an object is being taken
      IGNORES_MONITOR  the last release of a locked object skips the handshake */
 
 #define WORD 0
-#define CLOSED 1
-#define BUSY 2
-#define CELLS 3
+#define CELLS 1
 #include "memory.pml"
 
 #define COUNT 15
@@ -28,15 +29,26 @@ mtype = { retain, release, lock, unlock };
 #else
 #define NEEDS_NO_OWNER(action, word) (IS_LAST(action, word) && !(word & LOCKED))
 #endif
+#define ENDS_PLAINLY(action, word) (isPlain && !(word & SHARED) && NEEDS_NO_OWNER(action, word))
+#ifdef IGNORES_TAKERS
+#define MAY_OPEN true
+#else
+#define MAY_OPEN (takers == 0)
+#endif
 
-bool seatLocked;
-/* The owner's processor may load the gate ahead of its turn, but not across an interrupt. */
-bool loadedEarly, closedEarly;
+/* The seat, which changes only by compare-and-swap. */
+bool closed, mayBeStoring = true;
+byte takers;
+
+bool inSequence; /* The owner has seen its gate open, and has not been aborted since. */
+bool isPlain;    /* The object has no destructor, and nothing in any table. */
+bool freed;      /* by a plain last release, after which nothing may be written */
 byte references, deaths, finished;
 
 inline begin(action) { references = references - (action == release) }
 
 inline commit(action, old) {
+  assert(!freed);
   references = references + (action == retain);
   if
   :: IS_LAST(action, old) -> assert(references == 0); deaths++
@@ -44,6 +56,8 @@ inline commit(action, old) {
   fi;
   done = true
 }
+
+inline endPlainly(action) { atomic { commit(action, old); freed = true } }
 
 inline compareAndSwap(action) {
   if
@@ -55,51 +69,55 @@ inline compareAndSwap(action) {
 inline asOwner(action) {
   begin(action);
   do
-  :: atomic { done -> done = false; old = 0; closed = false }; break
+  :: atomic { done -> done = false; old = 0; seen = 0 }; break
   :: !done ->
-    if
-    :: atomic { loadedEarly = true; closedEarly = memory[CLOSED] }
-    :: skip
-    fi;
     loadOwn(WORD, old);
-    store(BUSY, true, false);
-    atomic {
-      closed = closedEarly || !loadedEarly && memory[CLOSED];
-      loadedEarly = false;
-      closedEarly = false
-    }
     if
-    :: !closed && !(old & SHARED) -> store(WORD, AFTER(action, old), true); commit(action, old)
-    :: else
-    fi;
-    store(BUSY, false, true);
-    if
-    :: !done ->
-      if /* Its patience may have run out. */
-      :: atomic { !(old & SHARED) && !seatLocked && buffered == 0 -> memory[CLOSED] = false }
-      :: skip
-      fi;
-      atomic { buffered == 0 -> compareAndSwap(action) }
-    :: else
+    :: ENDS_PLAINLY(action, old) -> endPlainly(action)
+    :: else ->
+      atomic { loadOwn(WORD, seen); inSequence = !closed && seen == old && !(old & SHARED) }
+      if
+      :: atomic {
+           inSequence && buffered < ROOM ->
+           store(WORD, AFTER(action, old), true); commit(action, old); inSequence = false
+         }
+      :: inSequence = false; /* It has failed, or is preempted. */
+        if /* Its patience may have run out. */
+        :: atomic { !(old & SHARED) && MAY_OPEN && buffered == 0 -> closed = false; mayBeStoring = true }
+        :: skip
+        fi;
+        atomic { buffered == 0 -> compareAndSwap(action) }
+      fi
     fi
   od
 }
 
 inline takeOver() {
-  atomic { !seatLocked -> seatLocked = true }
+  atomic {
+#ifdef TRUSTS_CLOSER
+    mustAbort = !closed;
+#else
+    mustAbort = mayBeStoring;
+#endif
+    closed = true;
+    takers++
+  }
   if
-  :: !memory[CLOSED] ->
-    memory[CLOSED] = true;
+  :: mustAbort ->
+    atomic {
 #ifndef NO_BARRIER
-    atomic { buffered == 0 -> loadedEarly = false; closedEarly = false }
+      buffered == 0;
 #endif
-#ifndef NO_WAIT
-    !memory[BUSY]
+#ifndef NO_ABORT
+      inSequence = false;
 #endif
+      mustAbort = false
+    }
+    mayBeStoring = false
   :: else
   fi;
   memory[WORD] = memory[WORD] | SHARED;
-  seatLocked = false
+  takers--
 }
 
 inline asOther(action) {
@@ -109,15 +127,19 @@ inline asOther(action) {
   :: !done ->
     old = memory[WORD];
     if
-    :: (old & SHARED) || NEEDS_NO_OWNER(action, old) -> atomic { compareAndSwap(action) }
-    :: else -> takeOver()
+    :: ENDS_PLAINLY(action, old) -> endPlainly(action)
+    :: else ->
+      if
+      :: (old & SHARED) || NEEDS_NO_OWNER(action, old) -> atomic { compareAndSwap(action) }
+      :: else -> takeOver()
+      fi
     fi
   od
 }
 
 proctype owner(bool locks) {
-  byte old;
-  bool done, closed;
+  byte old, seen;
+  bool done;
   if
   :: locks -> asOwner(lock); asOwner(release); asOwner(unlock)
   :: else -> asOwner(retain); asOwner(release); asOwner(release)
@@ -127,7 +149,7 @@ proctype owner(bool locks) {
 
 proctype other(bool counts) {
   byte old;
-  bool done;
+  bool done, mustAbort;
   if
   :: counts -> asOther(retain); asOther(release)
   :: else
@@ -140,6 +162,10 @@ init {
   byte threads;
   atomic {
     if
+    :: isPlain = true
+    :: skip
+    fi;
+    if
     :: threads = 2; run owner(true); run other(false)
     :: threads = 2; run owner(true); run other(true)
     :: threads = 2; run owner(false); run other(true)
@@ -149,5 +175,5 @@ init {
     memory[WORD] = threads
   }
   finished == threads && buffered == 0;
-  assert(deaths == 1 && memory[WORD] == (DEAD | SHARED))
+  assert(deaths == 1 && (freed || memory[WORD] == (DEAD | SHARED)))
 }

@@ -1,10 +1,15 @@
 // <objc/objc-sync.h>, for every kind of object, and the runtime's locks across fork.
+#define _GNU_SOURCE
 #include "objects.h"
 
 #include <miniobjc/zone.h>
 #include <objc/objc-sync.h>
 
 #include <malloc.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 static id lock;
 static long counter;
@@ -74,6 +79,35 @@ static void check_exclusion(void) {
 }
 
 TEST(threads_exclude_each_other) { for_each_kind_of_lock(check_exclusion); }
+
+static id awaited;
+static atomic_long sleeps_of_waiter = -1;
+
+static void *count_sleeps_while_waiting(void *unused) {
+  struct rusage before, after;
+  getrusage(RUSAGE_THREAD, &before);
+  sleeps_of_waiter = 0;
+  CHECK(objc_sync_enter(awaited) == 0 && objc_sync_exit(awaited) == 0);
+  getrusage(RUSAGE_THREAD, &after);
+  sleeps_of_waiter = after.ru_nvcsw - before.ru_nvcsw;
+  return unused;
+}
+
+TEST(leaving_a_lock_does_not_wake_those_who_wait_for_its_neighbour) {
+  static _Alignas(64) struct objc_object neighbours[4];
+  awaited = objc_constructInstance(nsobject(), &neighbours[0]);
+  id other = objc_constructInstance(nsobject(), &neighbours[2]);
+  pthread_t waiter;
+  objc_sync_enter(awaited);
+  CHECK(pthread_create(&waiter, NULL, count_sleeps_while_waiting, NULL) == 0);
+  for (int turns = 0; turns < 300; turns += sleeps_of_waiter == 0) {
+    CHECK(objc_sync_enter(other) == 0 && objc_sync_exit(other) == 0);
+    usleep(100);
+  }
+  objc_sync_exit(awaited);
+  pthread_join(waiter, NULL);
+  CHECK(sleeps_of_waiter < 30);
+}
 
 TEST(locks_can_be_left_in_any_order) {
   id other = objc_alloc(nsobject());

@@ -12,13 +12,16 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <chrono>
 #include <cinttypes>
+#include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <latch>
+#include <optional>
 #include <thread>
 #include <vector>
 
@@ -33,10 +36,14 @@ void fail(const char *file, int line, const char *what) {
 
 namespace {
 
-constexpr const char *usage = R"(usage: stress SECONDS SEED [crowded|no-membarrier]
+constexpr const char *usage = R"(usage: stress SECONDS SEED [MODE]
   crowded        Keep more threads alive than there are owner ids.
-  no-membarrier  Run under a seccomp filter that refuses membarrier.
+  no-membarrier  Start under a seccomp filter that refuses membarrier.
+  sandboxed      Refuse membarrier after start-up, and in every other round sched_setaffinity too.
+  broken         Make membarrier report success and do nothing. The run must then fail.
 )";
+constexpr std::array<std::string_view, 5> modes{"", "crowded", "no-membarrier", "sandboxed",
+                                                "broken"};
 
 constexpr unsigned stepsInARound = 10'000, secondsUntilHung = 120, ownerIds = 253;
 constexpr int skipped = 77;
@@ -133,46 +140,68 @@ private:
   std::vector<std::jthread> threads_;
 };
 
-void runRound(unsigned seed, bool crowded) {
-  prepareObjects();
-  prepareClasses();
-  {
-    Random random(seed);
-    std::latch halfWay(workerCount);
-    std::vector<std::jthread> workers;
-    workers.reserve(workerCount);
-    // It leaves half way, so that later threads inherit its ids and its objects.
-    const Crowd crowd(crowded ? ownerIds + 20 : 0);
-    for (unsigned index = 0; index < workerCount; ++index)
-      workers.emplace_back([&halfWay, worker = Worker{index, random.split()}]() mutable {
-        takeSteps(worker, stepsInARound / 2, false);
-        halfWay.count_down();
-        takeSteps(worker, stepsInARound / 2, false);
-      });
-    halfWay.wait();
-  }
-  checkEveryObjectHasDied();
+// Makes a system call return at once with this error, in this thread and those that it starts.
+bool refuse(unsigned call, unsigned error) {
+  std::array<sock_filter, 4> code{{
+      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 1),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | error),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+  }};
+  const sock_fprog filter{code.size(), code.data()};
+  return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+         prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) == 0;
 }
 
 bool hasMembarrier() { return syscall(SYS_membarrier, 0, 0, 0) > 0; }
 
-// The runtime asks for membarrier as it starts, so the program has to start again under the filter.
-int restartWithoutMembarrier(char **arguments) {
-  std::array<sock_filter, 4> code{{
-      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
-      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_membarrier, 0, 1),
-      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS),
-      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
-  }};
-  const sock_fprog filter{code.size(), code.data()};
-  if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 ||
-      prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) != 0) {
-    perror("skipped: seccomp");
-    return skipped;
+// Interrupts the workers at random until they have all arrived.
+void preemptUntil(std::latch &arrived, std::vector<std::jthread> &workers, Random &random) {
+  while (!arrived.try_wait()) {
+    pthread_kill(random.among(workers).native_handle(), SIGUSR2);
+    usleep(random.below(400));
   }
-  REQUIRE(!hasMembarrier());
-  execv("/proc/self/exe", arguments);
-  fail(__FILE__, __LINE__, "execv");
+}
+
+void runRound(unsigned seed, std::string_view mode) {
+  prepareObjects();
+  prepareClasses();
+  const auto enterSandbox = [seed] {
+    REQUIRE(refuse(SYS_membarrier, EPERM) && (seed % 2 || refuse(SYS_sched_setaffinity, EPERM)));
+  };
+  // Alone, so that an owner and its visitor really run at the same time. A process meets a refusal
+  // only once, because it then stops giving objects an owner.
+  Worker alone{0, Random(seed)};
+  for (unsigned done = 0; done < (mode == "sandboxed" ? 10 : 200); ++done)
+    if (mode != "sandboxed") {
+      takeObjectsFromTheirOwner(alone);
+    } else {
+      alone.random = Random(seed * 10 + done);
+      REQUIRE(succeedsInChild([&] { enterSandbox(), takeObjectsFromTheirOwner(alone); }));
+    }
+  if (mode == "sandboxed")
+    enterSandbox();
+
+  signal(SIGUSR2, [](int) { sched_yield(); });
+  {
+    Random random(seed);
+    std::latch halfWay(workerCount), finished(workerCount);
+    std::vector<std::jthread> workers;
+    workers.reserve(workerCount);
+    // It leaves half way, so that later threads inherit its ids and its objects.
+    std::optional<Crowd> crowd(std::in_place, mode == "crowded" ? ownerIds + 20 : 0);
+    for (unsigned index = 0; index < workerCount; ++index)
+      workers.emplace_back([&, worker = Worker{index, random.split()}]() mutable {
+        takeSteps(worker, stepsInARound / 2, false);
+        halfWay.count_down();
+        takeSteps(worker, stepsInARound / 2, false);
+        finished.count_down();
+      });
+    preemptUntil(halfWay, workers, random);
+    crowd.reset();
+    preemptUntil(finished, workers, random);
+  }
+  checkEveryObjectHasDied();
 }
 
 bool parse(std::string_view text, unsigned &number) {
@@ -188,12 +217,25 @@ int main(int count, char **arguments) {
   unsigned seconds = 0, seed = 0;
   const std::string_view mode = count == 4 ? arguments[3] : "";
   if (count < 3 || count > 4 || !parse(arguments[1], seconds) || !parse(arguments[2], seed) ||
-      !(mode.empty() || mode == "crowded" || mode == "no-membarrier")) {
+      std::ranges::find(modes, mode) == modes.end()) {
     fputs(usage, stderr);
     return 2;
   }
+  const bool filters = !mode.empty() && mode != "crowded";
+  if (filters && prctl(PR_GET_SECCOMP) < 0) {
+    perror("skipped: seccomp");
+    return skipped;
+  }
+  // The runtime asks for membarrier as it starts, so the program starts again under the filter.
   if (mode == "no-membarrier" && hasMembarrier())
-    return restartWithoutMembarrier(arguments);
+    REQUIRE(refuse(SYS_membarrier, ENOSYS) && execv("/proc/self/exe", arguments) == 0);
+  if (mode == "broken") {
+    if (!hasOwnerId() || std::thread::hardware_concurrency() < 2) {
+      puts("skipped: it takes owned counting and two processors");
+      return skipped;
+    }
+    REQUIRE(refuse(SYS_membarrier, 0));
+  }
 
   void *shared =
       mmap(nullptr, sizeof(Totals), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -203,7 +245,7 @@ int main(int count, char **arguments) {
   const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(seconds);
   unsigned rounds = 0;
   do {
-    if (!succeedsInChild([&] { runRound(seed + rounds, mode == "crowded"); })) {
+    if (!succeedsInChild([&] { runRound(seed + rounds, mode); })) {
       fprintf(stderr, "round %u, with seed %u, failed\n", rounds + 1, seed + rounds);
       return EXIT_FAILURE;
     }
@@ -211,10 +253,11 @@ int main(int count, char **arguments) {
   } while (std::chrono::steady_clock::now() < end);
 
   printf("%u rounds, %" PRIu64 " steps, %" PRIu64 " deaths, %" PRIu64 " hand-overs (%" PRIu64
-         " packed objects taken from their owner)\n",
+         " packed objects taken from their owner, %" PRIu64 " owners parked)\n",
          rounds, totals->steps.load(), totals->deaths.load(), totals->handOvers.load(),
-         totals->takenFromOwner.load());
+         totals->takenFromOwner.load(), totals->parkings.load());
   // Or the run has not tested what it was meant to.
   REQUIRE((totals->takenFromOwner > 0) == hasOwnerId());
-  REQUIRE(hasMembarrier() || !hasOwnerId());
+  REQUIRE(totals->parkings > 0);
+  REQUIRE(mode != "no-membarrier" || !hasOwnerId());
 }

@@ -7,6 +7,7 @@
 #include <objc/objc-sync.h>
 
 #include <array>
+#include <csignal>
 #include <string>
 #include <thread>
 #include <utility>
@@ -130,6 +131,24 @@ void incrementGuarded(id object) {
 
 unsigned ownerOf(id object) { return miniobjc_isa_decode(miniobjc_isa_word(object)).owner; }
 
+// Keeps a thread in a signal handler, as a garbage collector or a profiler may.
+struct Parking {
+  enum : uint8_t { Free, Parked };
+
+  // `place` is the thread's `ownPlace`. It stays until that is made free.
+  static void park(pthread_t thread, std::atomic<int> &place) {
+    pthread_kill(thread, SIGUSR1);
+    while (place.load(relaxed) != Parked)
+      sched_yield();
+    totals->parkings.fetch_add(1, relaxed);
+  }
+  static void stay(int) {
+    for (ownPlace.store(Parked, relaxed); ownPlace.load(relaxed) == Parked;)
+      sched_yield();
+  }
+  static inline thread_local std::atomic<int> ownPlace = Free;
+};
+
 // One object, which its owner counts without a pause while a visitor writes to it.
 class HandOver {
 public:
@@ -141,7 +160,12 @@ public:
       countUpAndDown(object_, 1);
     const bool owned = ownerOf(object_);
     const unsigned activity = random.below(8), height = random.below(4) ? 2 : 40;
+    // The other activities take locks, which a parked thread would keep.
+    if (activity > 4 && height == 2)
+      place_ = &Parking::ownPlace;
+    owner_ = pthread_self();
     offered_.release();
+    counting_.store(true, relaxed);
     unsigned entries = 0;
     for (unsigned turn = 1; !visited_.load(std::memory_order_acquire); ++turn) {
       countUpAndDown(object_, height);
@@ -165,6 +189,10 @@ public:
 
   void visit(Random &random) {
     offered_.acquire();
+    while (!counting_.load(relaxed))
+      std::this_thread::yield();
+    if (place_)
+      Parking::park(owner_, *place_);
     // Any of these may be the write that takes the object away.
     std::atomic<unsigned> associationDeaths = 0;
     const unsigned first = random.below(12);
@@ -188,6 +216,8 @@ public:
     added_ = 1 + random.below(40);
     for (unsigned step = 0; step < added_; ++step)
       objc_retain(object_);
+    if (place_)
+      place_->store(Parking::Free, relaxed);
     visited_.store(true, std::memory_order_release);
 
     // Both threads now let go together, and whichever is last deallocates before it returns.
@@ -216,15 +246,18 @@ private:
   };
 
   id object_ = nullptr, weak_ = nullptr;
+  pthread_t owner_{};
+  std::atomic<int> *place_ = nullptr;
   unsigned added_ = 0, visitorsEntries_ = 0;
   std::atomic<unsigned> deaths_ = 0;
-  std::atomic<bool> visited_ = false;
+  std::atomic<bool> counting_ = false, visited_ = false;
   Signal offered_, counted_, released_;
 };
 
 } // namespace
 
 void prepareObjects() {
+  signal(SIGUSR1, Parking::stay);
   commonClasses = defineClasses("Common");
   ownedClasses = defineClasses("Owned");
   for (unsigned kind = 0; kind < holders.size(); ++kind)

@@ -37,7 +37,7 @@ struct Worker {
 
 // Counts of what the whole run did, in memory that all its processes share.
 struct Totals {
-  std::atomic<uint64_t> steps, deaths, handOvers, takenFromOwner;
+  std::atomic<uint64_t> steps, deaths, handOvers, takenFromOwner, parkings;
 };
 extern Totals *totals;
 

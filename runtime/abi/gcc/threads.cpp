@@ -15,7 +15,7 @@ constexpr int failure = -1;
 
 constinit std::atomic<objc_thread_callback> firstThreadCallback = nullptr;
 constinit std::atomic<bool> hasThreads = false;
-MINIOBJC_THREAD_LOCAL void *threadData;
+MINIOBJC_GLOBAL PerThread<void *> threadData;
 
 struct Errand {
   SEL selector;
@@ -88,11 +88,11 @@ void objc_thread_yield() { sched_yield(); }
 int objc_thread_exit() { pthread_exit(&__objc_thread_exit_status); }
 
 int objc_thread_set_data(void *value) {
-  threadData = value;
+  *threadData = value;
   return 0;
 }
 
-void *objc_thread_get_data() { return threadData; }
+void *objc_thread_get_data() { return *threadData; }
 
 int objc_thread_set_priority(int priority) {
   int policy = 0;

@@ -69,10 +69,8 @@ ResultInMemory nilMethodInMemory(id, SEL selector) {
 }
 
 [[gnu::noinline]] IMP lookUpFurther(id receiver, SEL selector, Class cls) {
-  const Probe found = probeCache(cls, selector->key);
-  miniobjc_collisions += collisionStep;
-  return found.isImplemented() && miniobjc_collisions ? found.imp()
-                                                      : lookUpOrForward(receiver, selector, cls);
+  const IMP imp = probeCache(cls, selector->key).imp();
+  return imp ? imp : lookUpOrForward(receiver, selector, cls);
 }
 
 // The caller's next instruction waits for the result, so each step before the last load counts.

@@ -7,10 +7,10 @@ using namespace miniobjc;
 
 namespace {
 
+MINIOBJC_GLOBAL PerThread<objc_slot> temporary;
+
 objc_slot *temporarySlot(IMP imp, SEL selector, const char *types, Class owner = nullptr) {
-  static thread_local objc_slot slot;
-  slot = {owner, nullptr, types, 0, imp, selector};
-  return &slot;
+  return &(*temporary = {owner, nullptr, types, 0, imp, selector});
 }
 
 objc_slot2 *temporarySlot2(IMP imp) {
