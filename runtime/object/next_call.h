@@ -77,12 +77,15 @@ inline intptr_t signedField(uint32_t instruction, unsigned first, unsigned count
 
 inline bool isHint(uint32_t instruction) { return (instruction & 0xfffff01f) == 0xd503201f; }
 
-// A stub is "adrp x16; ldr x17, [x16, #offset]; add x16, x16, #offset; br x17", with hints.
+// A stub is "adrp x16; ldr x17, [x16, #offset]; add x16, x16, #offset; br x17", with hints. mold
+// leaves out the add where binding cannot be lazy.
 [[gnu::always_inline]] inline const void *pastStub(Code function) {
   const Code at = function + (isHint(wordAt<uint32_t>(function)) ? 4 : 0);
   const auto nth = [at](size_t index) { return wordAt<uint32_t>(at + 4 * index); };
-  if ((nth(0) & 0x9f00001f) != 0x90000010 || (nth(1) & 0xffc003ff) != 0xf9400211 ||
-      (nth(2) & 0xffc003ff) != 0x91000210 || nth(3 + isHint(nth(3))) != 0xd61f0220)
+  if ((nth(0) & 0x9f00001f) != 0x90000010 || (nth(1) & 0xffc003ff) != 0xf9400211)
+    return function;
+  const size_t jump = (nth(2) & 0xffc003ff) == 0x91000210 ? 3 + isHint(nth(3)) : 2;
+  if (nth(jump) != 0xd61f0220)
     return function;
   const intptr_t pages = signedField(nth(0), 5, 19) * 4 + (nth(0) >> 29 & 3);
   const Code page = at - reinterpret_cast<uintptr_t>(at) % 4096 + pages * 4096;
