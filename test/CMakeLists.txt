@@ -6,6 +6,7 @@
 #   language/NAME.m       An Objective-C program with the same harness, built once for each
 #                         configuration below whose ABI it supports: see ObjectiveC.cmake.
 #   abi/ABI/NAME.m        The same, for that ABI alone.
+#   drop_in/RUNTIME/NAME.m  The same, linked with that runtime's drop-in library.
 #   FOLDER/CMakeLists.txt Anything else. Such a folder is left to itself.
 #
 # A test that cannot run in a build is registered all the same, as a skip: see Skips.cmake.
@@ -65,6 +66,7 @@ foreach(version ${MINIOBJC_CLANG_VERSIONS})
 endforeach()
 include(AppleConfigurations.cmake)
 include(GccConfigurations.cmake)
+include(DropInConfigurations.cmake)
 if(NOT 14 IN_LIST MINIOBJC_CLANG_VERSIONS)
   skip_tests("clang-14 is not installed" gnustep-clang14 apple-clang14)
 endif()

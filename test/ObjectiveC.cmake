@@ -103,9 +103,10 @@ endfunction()
 #
 # Adds every test, as NAME.FOLDER.TEST, and a target NAME that builds them.
 # OBJC_FLAGS are for .m and .mm files alone, and M_FLAGS and MM_FLAGS for one of the two. EXCEPT is a
-# regular expression for sources that are skipped, and BECAUSE is the reason.
+# regular expression for sources that are skipped, and BECAUSE is the reason. FOLDER has the tests, if
+# they are not the usual ones.
 function(objc_configuration configuration)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "ABI;COMPILER;EXCEPT;BECAUSE"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "ABI;COMPILER;FOLDER;EXCEPT;BECAUSE"
     "FLAGS;OBJC_FLAGS;M_FLAGS;MM_FLAGS;LIBRARIES;DEPENDS")
   find_configuration_obstacle(${configuration})
   if(obstacle)
@@ -118,7 +119,11 @@ function(objc_configuration configuration)
   set(libraries ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
   set(link -L${libraries} -Wl,-rpath,${libraries} ${arg_LIBRARIES} -lstdc++ -lm -pthread)
 
-  find_tests(sources language/*.m language/*.mm abi/${arg_ABI}/*.m abi/${arg_ABI}/*.mm)
+  if(arg_FOLDER)
+    find_tests(sources ${arg_FOLDER}/*.m)
+  else()
+    find_tests(sources language/*.m language/*.mm abi/${arg_ABI}/*.m abi/${arg_ABI}/*.mm)
+  endif()
   list(FILTER sources EXCLUDE REGEX "\\..*\\.")
   set(outputs "")
   foreach(source ${sources})

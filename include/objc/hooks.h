@@ -22,8 +22,9 @@ MINIOBJC_EXTERN struct objc_slot *(*__objc_msg_forward3)(id receiver, SEL select
    object, or nil if that is deallocating. */
 MINIOBJC_EXTERN id (*_objc_weak_load)(id object);
 
-/* libobjc2 calls these when a selector's types differ from the method's. Here a selector matches by
-   name alone, so there is never a mismatch to report. */
+/* In a program that is linked with libobjc.so.4.6, these choose the IMP when a selector's types
+   differ from the method's. Set one before the first message of that name. In any other program a
+   selector matches by name alone. */
 MINIOBJC_EXTERN IMP (*_objc_selector_type_mismatch2)(Class cls, SEL selector,
                                                      struct objc_slot2 *found);
 MINIOBJC_EXTERN struct objc_slot *(*_objc_selector_type_mismatch)(Class cls, SEL selector,

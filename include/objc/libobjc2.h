@@ -76,8 +76,8 @@ MINIOBJC_API BOOL objc_create_block_classes_as_subclasses_of(Class root);
 /* As class_addMethod and class_replaceMethod. */
 MINIOBJC_API BOOL object_addMethod_np(id object, SEL selector, IMP imp, const char *types);
 MINIOBJC_API IMP object_replaceMethod_np(id object, SEL selector, IMP imp, const char *types);
-/* A zeroed instance, which the caller owns. It retains `prototype` and inherits its own methods,
-   present and future. An object that can have none is its own clone. */
+/* A zeroed instance, which the caller owns. It retains `prototype` and inherits its own methods and
+   its associated objects, present and future. An object that can have none is its own clone. */
 MINIOBJC_API id object_clone_np(id prototype) OBJC_RETURNS_RETAINED;
 /* What the object is a clone of, or nil. */
 MINIOBJC_API id object_getPrototype_np(id object);

@@ -7,7 +7,8 @@
 struct objc_category;
 
 /* The selector for a name and an encoding, both of which are copied. It equals every other selector
-   of that name under sel_isEqual. NULL `types` give the plain selector. */
+   of that name under sel_isEqual. Encodings that differ only in qualifiers and frame offsets give
+   the same one, and NULL `types` give the plain selector. */
 MINIOBJC_API SEL sel_registerTypedName(const char *name, const char *types);
 /* The encoding that this selector carries; NULL for a plain one. */
 MINIOBJC_API const char *sel_getTypeEncoding(SEL selector);

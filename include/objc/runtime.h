@@ -66,7 +66,8 @@ MINIOBJC_API void *objc_destructInstance(id object) OBJC_ARC_UNAVAILABLE;
 MINIOBJC_API id object_dispose(id object) OBJC_ARC_UNAVAILABLE;
 /* A bytewise copy, `extraBytes` included, that retains strong ivars and registers weak ones. It
    runs no constructor. Only Apple's ABI says which objects in a struct are owned. Under the others,
-   a class with a destructor and an ivar of such a struct gets a message and nil. */
+   a class with a destructor and an ivar of such a struct gets a message and nil. Below a root
+   class that was compiled for gnustep-2.x, object_copy takes the whole size, as in libobjc2. */
 MINIOBJC_API id object_copy(id object, size_t extraBytes) OBJC_RETURNS_RETAINED;
 MINIOBJC_API id object_copyFromZone(id object, size_t extraBytes, void *zone) OBJC_RETURNS_RETAINED;
 
@@ -282,7 +283,8 @@ MINIOBJC_API objc_property_attribute_t *property_copyAttributeList(objc_property
 MINIOBJC_API char *property_copyAttributeValue(objc_property_t property, const char *name);
 
 /* What compilers call for synthesized accessors. `offset` is the ivar's. `copy` is 0 to retain the
-   value, 1 to send it -copyWithZone: and 2 for -mutableCopyWithZone:. */
+   value, 1 to send it -copyWithZone: and 2 for -mutableCopyWithZone:. Below a root class that
+   was compiled for gnustep-2.x, 1 sends -copy, as in libobjc2. */
 MINIOBJC_API id objc_getProperty(id object, SEL selector, ptrdiff_t offset, BOOL atomic);
 MINIOBJC_API void objc_setProperty(id object, SEL selector, ptrdiff_t offset, id value, BOOL atomic,
                                    signed char copy);

@@ -15,10 +15,11 @@ namespace miniobjc {
 class Name {
 public:
   Name() = default;
-  explicit Name(const char *text) : text_(text), size_(strlen(text)), hash_(size_) {
+  explicit Name(const char *text) : text_(text), size_(static_cast<uint32_t>(strlen(text))) {
+    uint64_t hash = size_;
     for (size_t at = 0; at < lastWordOffset(); at += 8)
-      hash_ = mix(hash_ ^ load<uint64_t>(at));
-    hash_ = mix(hash_ ^ lastWord());
+      hash = mix(hash ^ load<uint64_t>(at));
+    hash_ = static_cast<uint32_t>(mix(hash ^ lastWord()));
   }
 
   const char *text() const { return text_; }
@@ -34,7 +35,7 @@ public:
   bool operator==(const Name &other) const {
     if (hash_ != other.hash_ || size_ != other.size_)
       return false;
-    for (size_t at = 0; at < lastWordOffset(); at += 8)
+    for (size_t at = 0; at < other.lastWordOffset(); at += 8)
       if (load<uint64_t>(at) != other.load<uint64_t>(at))
         return false;
     return lastWord() == other.lastWord();
@@ -59,8 +60,7 @@ private:
   }
 
   const char *text_ = nullptr;
-  size_t size_ = 0;
-  size_t hash_ = 0;
+  uint32_t size_ = 0, hash_ = 0;
 };
 
 // `Record` has a member `Name name`. Callers of insert() hold a lock of their own.

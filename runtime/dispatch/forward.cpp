@@ -12,17 +12,6 @@ namespace {
 // For results in registers, and in memory.
 constinit std::array<std::atomic<void *>, 2> forwardHandlers{};
 
-// Qualifiers and frame offsets make no difference to a call.
-bool haveSameTypes(const char *first, const char *second) {
-  SignatureCursor ones(first), others(second);
-  Type one, other;
-  while (ones.next(one))
-    if (!others.next(other) ||
-        std::string_view(one.code, one.end) != std::string_view(other.code, other.end))
-      return false;
-  return !others.next(other);
-}
-
 } // namespace
 
 IMP miniobjc_resolveForward(id *receiver, SEL selector, bool stret) {
@@ -58,6 +47,16 @@ id forwardingTarget(id receiver, SEL selector) {
     return nullptr;
   id target = send(receiver, Known::ForwardingTarget, selector);
   return target == receiver ? nullptr : target;
+}
+
+bool haveSameTypes(const char *first, const char *second) {
+  SignatureCursor ones(first), others(second);
+  Type one, other;
+  while (ones.next(one))
+    if (!others.next(other) ||
+        std::string_view(one.code, one.end) != std::string_view(other.code, other.end))
+      return false;
+  return !others.next(other);
 }
 
 const char *presumedTypes(SEL selector) {

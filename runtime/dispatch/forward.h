@@ -24,6 +24,9 @@ IMP impForMissingMethod(id receiver, SEL selector, bool stret);
 // Another object, named by -forwardingTargetForSelector:, or nil.
 id forwardingTarget(id receiver, SEL selector);
 
+// Qualifiers and frame offsets make no difference to a call.
+bool haveSameTypes(const char *first, const char *second);
+
 // The selector's own encoding, or else the one that all known uses of its name share, or null.
 const char *presumedTypes(SEL selector);
 

@@ -47,6 +47,8 @@ bool askResolver(Class cls, SEL selector) {
 }
 
 IMP findAndCache(Class cls, SEL selector, bool cacheAbsence) {
+  if (const IMP chosen = hooks.chooseMethod ? hooks.chooseMethod(cls, selector) : nullptr)
+    return chosen;
   const ClassGuard guard(cls);
   const IMP imp = findImp(cls, selector->key);
   // A cached method would let a message through ahead of +initialize.
@@ -59,6 +61,8 @@ IMP findAndCache(Class cls, SEL selector, bool cacheAbsence) {
 [[gnu::noinline]] BOOL respondsSlowly(Class cls, SEL selector) {
   if (findAndCache(cls, selector, false))
     return YES;
+  if (dialectOf(cls).respondingInitializes)
+    initialized(cls);
   if (dialectOf(cls).respondingResolves)
     askResolver(cls, selector);
   return findAndCache(cls, selector, true) != nullptr;

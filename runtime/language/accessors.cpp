@@ -70,6 +70,15 @@ template <class Action>
 
 enum class Keep : uint8_t { Reference, Copy, MutableCopy };
 
+// Its root class may be libobjc2's. A value that has only -copyWithZone: still gets that.
+[[gnu::noinline]] id copyForRawObject(id object, id value) {
+  Class cls = classOf(value);
+  const bool sendsCopy =
+      cls && dialectOf(realized(classOf(object))).settersSendCopy &&
+      (implements(realized(cls), Known::Copy) || !implements(cls, Known::CopyWithZone));
+  return send(value, sendsCopy ? Known::Copy : Known::CopyWithZone, nullptr);
+}
+
 [[gnu::always_inline]] inline void setProperty(id object, ptrdiff_t offset, id value, bool atomic,
                                                Keep keep) {
   if (!object)
@@ -77,6 +86,8 @@ enum class Keep : uint8_t { Reference, Copy, MutableCopy };
   id *slot = slotOf(object, offset);
   if (keep == Keep::Reference)
     value = retain(value);
+  else if (keep == Keep::Copy && !isaOf(object).isPacked())
+    value = copyForRawObject(object, value);
   else
     value =
         send(value, keep == Keep::Copy ? Known::CopyWithZone : Known::MutableCopyWithZone, nullptr);

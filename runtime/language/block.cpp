@@ -158,7 +158,7 @@ id objc_retainBlock(id block) { return asObject(_Block_copy(block)); }
 void _Block_object_assign(void *to, const void *captured, int kind) {
   switch (kind & ~Weakly) {
   case AnObject:
-    retain(asObject(captured));
+    captured = retain(asObject(captured));
     break;
   case ABlock:
     if (captured && !(captured = _Block_copy(captured)))

@@ -32,6 +32,10 @@ struct Hooks {
   // or null to decline, and may replace the receiver. That is nil for
   // class_getMethodImplementation.
   IMP (*forward)(id *receiver, SEL selector, bool stret) = nullptr;
+  // For a runtime in which types tell methods apart: an IMP that is not to be cached, or null.
+  IMP (*chooseMethod)(Class cls, SEL selector) = nullptr;
+  // The object whose associations stand in for those that this one lacks, or nil.
+  std::atomic<id (*)(id object)> prototypeOf = nullptr;
   // The IMP with which a binding takes a message that nothing else has, or null.
   std::atomic<IMP (*)(id receiver, SEL selector, bool stret)> catchMessage = nullptr;
   // Asked before a weak load sends -retain to an object that counts its own references and has no
@@ -55,8 +59,11 @@ struct Dialect {
   bool conformanceIsInherited = false; // class_conformsToProtocol searches the superclasses
   bool ivarsGoByAddress = false;       // in object_getInstanceVariable and its setters
   bool methodNamesHaveTypes = false;   // method_getName gives a compiled method's typed selector
+  bool copiesTakeWholeSize = false;    // object_copy is not given the extra bytes alone
+  bool settersSendCopy = false;        // and not -copyWithZone:
   bool findingMethodsResolves = true;  // class_getInstanceMethod asks the resolver
   bool respondingResolves = true;      // so does class_respondsToSelector
+  bool respondingInitializes = false;  // it runs +initialize before it says no
   bool rootResolvesForClasses = true;  // its +resolveInstanceMethod: hears of class methods too
 };
 

@@ -26,6 +26,13 @@ struct TypedSelector : objc_selector {
 struct alignas(16) Selector : objc_selector {
   Name name;
   mutable std::atomic<const TypedSelector *> typed; // every encoding seen with this name
+  mutable std::atomic<SEL> firstPlain = nullptr;
+
+  // GCC's sel_registerName gives the first record without types, which may be a compiled one.
+  SEL offerPlain(SEL record) const {
+    SEL first = firstPlain.load(std::memory_order_acquire);
+    return first || !firstPlain.compare_exchange_strong(first, record) ? first : record;
+  }
 };
 // Caches are indexed by the key's address. Records are allocated in a row, and an odd stride in
 // buckets gives selectors that were registered together different buckets.

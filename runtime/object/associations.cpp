@@ -34,6 +34,11 @@ Association exchange(id object, const void *key, Association next) {
   return old;
 }
 
+id inherited(id object, const void *key) {
+  const auto prototypeOf = hooks.prototypeOf.load(std::memory_order_relaxed);
+  return prototypeOf && object ? objc_getAssociatedObject(prototypeOf(object), key) : nullptr;
+}
+
 // The values that an object owned. Releasing one may come back here for the next link of a long
 // chain, so this is all that stays on the stack meanwhile.
 struct Values {
@@ -100,13 +105,15 @@ void objc_setAssociatedObject(id object, const void *key, id value, objc_Associa
 
 id objc_getAssociatedObject(id object, const void *key) {
   if (!object || !associations->mayHold(object))
-    return nullptr;
+    return inherited(object, key);
   auto &stripe = (*associations)[object];
   std::unique_lock held(stripe.lock);
   auto *entries = stripe.find(object);
   const Association *found = entries ? entries->find(storedKey(key)) : nullptr;
-  if (!found)
-    return nullptr;
+  if (!found) {
+    held.unlock();
+    return inherited(object, key);
+  }
   return found->policy & atomic ? objc_autorelease(retainAndUnlock(found->value, held))
                                 : found->value;
 }

@@ -131,6 +131,9 @@ Ivar object_setInstanceVariableWithStrongDefault(id object, const char *name, vo
 }
 
 id object_copy(id object, size_t extraBytes) {
+  if (Class cls = classOf(object);
+      cls && extraBytes >= instanceSizeOf(realized(cls)) && dialectOf(cls).copiesTakeWholeSize)
+    extraBytes -= instanceSizeOf(cls);
   return object_copyFromZone(object, extraBytes, nullptr);
 }
 

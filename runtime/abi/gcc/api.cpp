@@ -1,5 +1,6 @@
 // <objc/runtime-gcc.h>: GCC's names for typed selectors, hooks and allocation.
 #include "abi/gnu/typed_selectors.h"
+#include "model/class.h"
 
 #include <objc/hooks.h>
 #include <objc/runtime-gcc.h>
@@ -55,5 +56,10 @@ void *objc_realloc(void *memory, size_t size) {
 }
 
 void objc_free(void *memory) { free(memory); }
+
+// No header declares this any longer, but Debian's libsope1 imports it.
+MINIOBJC_API BOOL __objc_responds_to(id object, SEL selector) {
+  return class_respondsToSelector(classOf(object), selector);
+}
 
 void class_ivar_set_gcinvisible(Class, const char *, BOOL) {}

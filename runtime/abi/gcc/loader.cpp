@@ -5,6 +5,7 @@
 #include "abi/gcc/members.h"
 #include "abi/gnu/typed_selectors.h"
 #include "abi/loading.h"
+#include "model/class_table.h"
 #include "model/images.h"
 
 namespace miniobjc::gcc {
@@ -59,8 +60,11 @@ public:
 
 private:
   void loadSelectors() const {
-    for (objc_selector *selector = symbols_.selectors; selector && selector->key; ++selector)
+    for (objc_selector *selector = symbols_.selectors; selector && selector->key; ++selector) {
       gnu::loadSelector(*selector);
+      if (!selector->types)
+        selector->key->offerPlain(selector);
+    }
   }
 
   void loadProtocols(ProtocolListData *list) const {
@@ -71,6 +75,9 @@ private:
   void loadClass(ClassData &data) {
     // The dynamic linker has bound this module's class to an earlier one of the same name.
     if (data.asClass()->has(ClassFlag::Adopted))
+      return;
+    // GCC's runtime ignores a second class of one name, and so bundles often bring one.
+    if (Class holder = findClassLocked(data.name); holder && isCompiledClass(holder))
       return;
     noteDefinition(data.name);
     if (data.superclassName)

@@ -21,12 +21,13 @@ void addProtocols(Vector<Protocol *> &protocols, ProtocolListData *list) {
 }
 
 // The offsets cannot move, so a superclass that has grown is beyond repair. A subclass may use the
-// padding at its end, and the byte of its last bit-field.
+// padding at its end, and the byte of its last bit-field. GCC's runtime is silent about its own
+// classes, and programs that overlap only unused ivars run on it.
 void checkForOverlap(Class cls, uint32_t firstOffset) {
   Class base = cls->superclass;
   while (base && pairOf(base).ivars.empty())
     base = base->superclass;
-  if (base && firstOffset <= pairOf(base).ivars.back()->offset &&
+  if (base && !isCompiledClass(base) && firstOffset <= pairOf(base).ivars.back()->offset &&
       pairOf(base).ivars.back()->types[0] != 'b')
     warn("the ivars of class %s overlap those of %s: recompile it with that class's header",
          nameOf(cls), nameOf(base));
@@ -80,7 +81,8 @@ IMP registerMethods(MethodListData *instanceMethods, MethodListData *classMethod
 void describeClass(Class cls) {
   // Compiled code reads the isa of these instances, whatever their root class.
   cls->clear(ClassFlag::PackedIsa);
-  pairOf(cls).dialect = {.respondingResolves = false, .rootResolvesForClasses = false};
+  pairOf(cls).dialect = {
+      .respondingResolves = false, .respondingInitializes = true, .rootResolvesForClasses = false};
   const ClassData &data = ClassData::of(cls);
   addIvars(cls, data);
   addProtocols(pairOf(cls).protocols, data.protocols);

@@ -12,6 +12,8 @@ IMP registerMethods(MethodListData *instanceMethods, MethodListData *classMethod
 // These need classesLock.
 
 void describeClass(Class cls);
+// Whether it was compiled for this ABI.
+inline bool isCompiledClass(Class cls) { return pairOf(cls).describe == describeClass; }
 void describeCategory(const void *metadata, Class cls);
 // In GCC's runtime, protocols inherit from Object. Gives them what a category adds to that class.
 void lendToProtocols(const CategoryData &data);

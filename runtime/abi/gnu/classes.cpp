@@ -12,7 +12,7 @@ namespace {
 
 void describeObject(Class cls) {
   defineIvar(cls, {"isa", "#", 0, sizeof(Class), alignof(Class), objc_ivar::Ownership::Unretained});
-  pairOf(cls).dialect.respondingResolves = false;
+  pairOf(cls).dialect = {.respondingResolves = false, .respondingInitializes = true};
   Members members(cls);
   members.instance("class", "#16@0:8", [](id self, SEL) { return classOf(self); });
   members.meta("class", "#16@0:8", [](id self, SEL) { return self; });

@@ -25,9 +25,11 @@ const char *otherRuntime(void *scope, const char *symbol = probe) {
   if (const char *name = otherRuntime(RTLD_NEXT))
     warn("%s is another Objective-C runtime, and should not be loaded: %s", name, advice);
   // libdispatch brings one. Its heap blocks have no room for an object's count. A mere wrapper of
-  // _Block_copy would not define the second symbol.
+  // _Block_copy would not define the second symbol. A program for GCC's runtime, whose drop-in
+  // library is then in front, has to get its blocks from elsewhere.
   if (const char *name = otherRuntime(RTLD_DEFAULT, "_Block_copy");
-      name && name == otherRuntime(RTLD_DEFAULT, "_NSConcreteFinalizingBlock"))
+      name && name == otherRuntime(RTLD_DEFAULT, "_NSConcreteFinalizingBlock") &&
+      !otherRuntime(RTLD_DEFAULT, "sel_getUid"))
     warn("%s is another blocks runtime, whose blocks are not objects: link miniobjc ahead of it",
          name);
   dlerror(); // The program must not find our failure there.

@@ -13,7 +13,12 @@ void loadSelector(objc_selector &selector) {
 SEL registerTypedSelector(const char *name, const char *types) {
   if (!name || !types)
     return sel_registerName(name);
-  return internTypedSelector(internSelector(name), types);
+  const Selector *key = internSelector(name);
+  SEL oldest = nullptr;
+  for (const TypedSelector *typed = key->typed; typed; typed = typed->older)
+    if (strcmp(typed->types, types) == 0 || haveSameTypes(typed->types, types))
+      oldest = typed;
+  return oldest ? oldest : internTypedSelector(key, types);
 }
 
 Vector<SEL> typedSelectorsNamed(const char *name) {

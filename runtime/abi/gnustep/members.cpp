@@ -104,6 +104,8 @@ void describeClass(Class cls) {
     pairOf(cls).dialect = {.conformanceIsInherited = true,
                            .ivarsGoByAddress = true,
                            .methodNamesHaveTypes = true,
+                           .copiesTakeWholeSize = true,
+                           .settersSendCopy = true,
                            .findingMethodsResolves = false,
                            .respondingResolves = false,
                            .rootResolvesForClasses = false};

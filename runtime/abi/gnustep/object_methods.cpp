@@ -95,6 +95,7 @@ id object_clone_np(id prototype) {
   Class hidden = ownClassOf(clone);
   if (!hidden)
     return object_dispose(clone);
+  hooks.prototypeOf = object_getPrototype_np;
   owningOf(hidden).prototype = objc_retain(prototype);
   return clone;
 }

@@ -1,4 +1,5 @@
 // Lookups that return a slot, which holds the IMP. A Method serves as the newer kind of slot.
+#include "dispatch/forward.h"
 #include "model/method.h"
 
 #include <objc/hooks.h>
@@ -44,18 +45,24 @@ objc_slot *objc_get_slot(Class cls, SEL selector) {
                 : nullptr;
 }
 
-// The IMP for a missing method passes the message on itself, so the receiver never has to change.
-IMP objc_msg_lookup2(id *receiver, SEL selector) { return objc_msg_lookup(*receiver, selector); }
+IMP objc_msg_lookup2(id *receiver, SEL selector) {
+  const IMP imp = objc_msg_lookup(*receiver, selector);
+  if (imp != forwardingImp(false) && imp != forwardingImp(true)) [[likely]]
+    return imp;
+  id target = objc_proxy_lookup ? objc_proxy_lookup(*receiver, selector) : nullptr;
+  return target && std::exchange(*receiver, target) != target ? objc_msg_lookup2(receiver, selector)
+                                                              : imp;
+}
 
 objc_slot2 *objc_slot_lookup_version(id *receiver, SEL selector, uint64_t *version) {
-  const IMP imp = objc_msg_lookup(*receiver, selector);
+  const IMP imp = objc_msg_lookup2(receiver, selector);
   objc_slot2 *slot = objc_get_slot2(classOf(*receiver), selector, version);
   return slot ? slot : temporarySlot2(imp);
 }
 
 // clang 14 sends this way on arm64.
 objc_slot *objc_msg_lookup_sender(id *receiver, SEL selector, id) {
-  return temporarySlot(objc_msg_lookup(*receiver, selector), selector, selector->types);
+  return temporarySlot(objc_msg_lookup2(receiver, selector), selector, selector->types);
 }
 
 objc_slot2 *objc_slot_lookup_super2(objc_super *target, SEL selector) {

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Its test moves it below Dog, as if Animal had since gained that class's ivars.
+// Its test moves it below a larger class, as if Animal had since gained more ivars.
 @interface Stale : Animal {
   char mood;
 }
@@ -49,9 +49,12 @@ TEST(ivars_stay_where_the_compiler_put_them) {
   [dog release];
 }
 
-TEST(ivars_that_overlap_a_superclass_are_reported) {
-  ((Class *)objc_getClass("Stale"))[1] = objc_getClass("Dog");
-  CHECK_WARNS("ivars of class Stale overlap those of Dog", [Stale class]);
+TEST(ivars_that_overlap_a_superclass_that_gcc_did_not_compile_are_reported) {
+  Class grown = objc_allocateClassPair([Animal class], "Grown", 0);
+  class_addIvar(grown, "more", sizeof(long), 3, "l");
+  objc_registerClassPair(grown);
+  ((Class *)objc_getClass("Stale"))[1] = grown;
+  CHECK_WARNS("ivars of class Stale overlap those of Grown", [Stale class]);
 }
 
 TEST(the_copies_of_a_protocol_in_each_module_are_one_protocol) {

@@ -132,6 +132,52 @@ class Compilers(Comparison):
         self.link("-lobjc")
         self.assertEqual(self.agreed("./program")[:2], (0, b"Thing caught\n"))
 
+    def test_the_drop_ins_own_tests_say_the_same_on_gccs_runtime(self) -> None:
+        tests = SOURCE.parents[2]
+        self.compile("gcc", "-c", str(tests / "support/check.c"))
+        for name in "reflection", "forwarding":
+            self.compile("gcc", "-std=gnu11", "-w", "-fobjc-exceptions",
+                         f"-I{tests}/support", f"{tests}/drop_in/gcc/{name}.m",
+                         "check.o", "-o", name, "-lobjc")
+            self.assertEqual(self.agreed(f"./{name}")[0], 0)
+
+    def test_a_second_class_of_one_name_is_ignored(self) -> None:
+        for name in "first", "second":
+            (self.inputs / f"{name}.m").write_text(
+                "#include <stdio.h>\n@interface Twin @end\n@implementation Twin\n"
+                f'+ (void)load {{ puts("{name}"); }}\n@end\n')
+        (self.inputs / "main.c").write_text("int main(void) { return 0; }")
+        self.compile("gcc", "-w", "-shared", "-fPIC", "first.m", "-o", "first.so", "-lobjc")
+        self.compile("gcc", "-w", "main.c", "second.m", "-Wl,--no-as-needed", "./first.so",
+                     "-o", "program", "-lobjc")
+        self.assertEqual(self.agreed("./program")[:2], (0, b"first\n"))
+
+    def test_a_subclass_of_a_class_that_has_grown_gets_no_warning(self) -> None:
+        base = "@interface Base {{ Class isa; {} }} + (int)zero; @end\n"
+        (self.inputs / "base.m").write_text(
+            base.format("long grown, more;")
+            + "@implementation Base + (int)zero { return 0; } @end")
+        (self.inputs / "main.m").write_text(
+            base.format("") + "@interface Stale : Base { int own; } @end\n"
+            "@implementation Stale @end\nint main(void) { return [Stale zero]; }")
+        self.compile("gcc", "-w", "base.m", "main.m", "-o", "program", "-lobjc")
+        self.assertEqual(self.agreed("./program")[:2], (0, b""))
+
+    def test_a_blocks_runtime_in_front_gets_no_warning(self) -> None:
+        (self.inputs / "blocks.c").write_text(
+            "void *_NSConcreteFinalizingBlock[32];\n"
+            "void *_Block_copy(void *block) { return block; }")
+        (self.inputs / "main.m").write_text("int main(void) { return !@selector(main); }")
+        self.compile("gcc", "-shared", "-fPIC", "blocks.c", "-o", "blocks.so")
+        self.compile("gcc", "main.m", "-Wl,--no-as-needed", "./blocks.so", "-o", "program",
+                     "-lobjc")
+        self.assertEqual(self.agreed("./program")[:2], (0, b""))
+
+    def test_a_run_path_gives_a_program_the_drop_in(self) -> None:
+        self.link("-lobjc", f"-Wl,-rpath,{DROP_IN}")
+        self.assertEqual(self.outcome(["./program"], {"WAY": "run path"})[:2],
+                         (0, b"Thing caught\n"))
+
     def test_gccs_headers_link_with_the_drop_in_folder(self) -> None:
         self.link(f"-L{DROP_IN}", "-lobjc")
         outcome = self.outcome(["./program"],

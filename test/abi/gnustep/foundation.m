@@ -3,6 +3,7 @@
 // A small Foundation that uses the runtime the way GNUstep Base does.
 #include "check.h"
 
+#include <miniobjc/zone.h>
 #include <objc/blocks_private.h>
 #include <objc/hooks.h>
 #include <objc/objc-arc.h>
@@ -300,6 +301,61 @@ TEST(a_clone_follows_its_prototype_and_keeps_it_alive) {
   CHECK_EQUAL(deaths, 2);
 }
 
+TEST(a_clone_has_the_associations_that_it_does_not_set_itself) {
+  static char key;
+  id prototype = [Thing new], clone = object_clone_np(prototype), last = object_clone_np(clone);
+  CHECK(!objc_getAssociatedObject(last, &key));
+  objc_setAssociatedObject(prototype, &key, prototype, OBJC_ASSOCIATION_ASSIGN);
+  CHECK(objc_getAssociatedObject(last, &key) == prototype);
+  objc_setAssociatedObject(clone, &key, clone, OBJC_ASSOCIATION_ASSIGN);
+  CHECK(objc_getAssociatedObject(last, &key) == clone);
+  CHECK(objc_getAssociatedObject(prototype, &key) == prototype);
+  objc_release(prototype), objc_release(clone), objc_release(last);
+}
+
+@interface Zoned : NSObject
+@property(copy) id atomic;
+@property(copy, nonatomic) id nonatomic;
+@end
+@implementation Zoned
+- (id)copyWithZone:(void *)zone {
+  return zone ? nil : [Zoned new];
+}
+@end
+
+@interface Copied : Zoned
+@end
+@implementation Copied
+- (id)copy {
+  return [Copied new];
+}
+@end
+
+TEST(a_copy_setter_sends_copy_unless_the_value_has_only_copy_with_zone) {
+  Zoned *owner = [Zoned new], *value = [Copied new];
+  owner.atomic = owner.nonatomic = value;
+  CHECK(owner.nonatomic != value && object_getClass(owner.nonatomic) == [Copied class]);
+  @autoreleasepool {
+    CHECK(object_getClass(owner.atomic) == [Copied class]);
+  }
+  owner.nonatomic = owner;
+  CHECK(owner.nonatomic != owner && object_getClass(owner.nonatomic) == [Zoned class]);
+  owner.atomic = owner.nonatomic = nil;
+  objc_release(owner), objc_release(value);
+}
+
+TEST(object_copy_takes_the_whole_size) {
+  const size_t size = class_getInstanceSize([Thing class]);
+  Thing *thing = class_createInstance([Thing class], 8);
+  thing->last = 5;
+  strcpy(object_getIndexedIvars(thing), "extras!");
+  Thing *whole = object_copy(thing, size + 8), *plain = object_copy(thing, 0);
+  CHECK(whole->last == 5 && plain->last == 5);
+  CHECK_TEXT(object_getIndexedIvars(whole), "extras!");
+  CHECK_EQUAL(miniobjc_allocated_size(whole), miniobjc_allocated_size(thing));
+  objc_release(thing), objc_release(whole), objc_release(plain);
+}
+
 static int forwards;
 static IMP forwardToSeven(id receiver, SEL selector) {
   (void)receiver, (void)selector;
@@ -340,6 +396,16 @@ TEST(forwarding_hooks_are_asked_in_order_and_never_cached) {
   proxyTarget = (objc_release(proxyTarget), plain);
   CHECK_EQUAL([plain original], 7);
   objc_release(plain);
+}
+
+TEST(a_slot_lookup_replaces_a_proxy_with_its_target) {
+  id proxy = [NSObject new], receiver = proxy;
+  objc_proxy_lookup = lookUpProxy;
+  proxyTarget = [Thing new];
+  IMP imp = objc_msg_lookup_sender(&receiver, @selector(original), nil)->method;
+  CHECK(receiver == proxyTarget);
+  CHECK(imp == class_getMethodImplementation([Thing class], @selector(original)));
+  objc_release(proxy), objc_release(proxyTarget);
 }
 
 TEST(the_name_of_a_compiled_method_carries_its_types) {
