@@ -65,8 +65,12 @@ BOOL class_addIvar(Class cls, const char *name, size_t size, uint8_t log2Alignme
          CORE(class_addIvar)(cls, name, size, log2Alignment, types);
 }
 
-// A program that names libminiobjc first has Apple's meanings, and keeps Protocol below NSObject.
-__attribute__((constructor)) static void putProtocolBelowObject(void) {
-  if (__extension__ dlsym(RTLD_DEFAULT, "objc_getClassList") == __extension__(void *) listClasses)
-    class_setSuperclass(objc_lookUpClass("Protocol"), objc_lookUpClass("Object"));
+__attribute__((constructor)) static void startIfInFront(void) {
+  // A program that names libminiobjc first keeps Apple's behaviour.
+  if (dlsym(RTLD_DEFAULT, "objc_getClassList") != __extension__(void *) listClasses)
+    return;
+  class_setSuperclass(objc_lookUpClass("Protocol"), objc_lookUpClass("Object"));
+#ifdef REPLACES_gcc
+  miniobjc_replaceGcc();
+#endif
 }

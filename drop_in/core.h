@@ -22,6 +22,9 @@ SEL miniobjc_firstPlainSelector(const char *name);
 // Whether the runtime made the protocol, and no image has declared it.
 bool miniobjc_isStandInProtocol(Protocol *protocol);
 
+// Leaves the constructors and destructors of C++ ivars to the program, in classes compiled by GCC.
+void miniobjc_replaceGcc(void);
+
 // Picks the IMP for a message from all the methods with its name, of which the nearest is first.
 // NULL means that the nearest takes every message with that name, and may be cached.
 typedef IMP MethodChooser(Class cls, SEL selector, const Method *methods, size_t count);

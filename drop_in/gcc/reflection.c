@@ -61,7 +61,7 @@ static char *copyOut(Text text) { return text.start ? strndup(text.start, text.l
 
 static void writeOut(Text text, char *buffer, size_t size) {
   for (size_t index = 0; buffer && index < size; ++index)
-    buffer[index] = index < text.length ? text.start[index] : '\0';
+    buffer[index] = (char)(index < text.length ? text.start[index] : 0);
 }
 
 char *method_copyReturnType(Method method) { return copyOut(typeAt(method, 0)); }

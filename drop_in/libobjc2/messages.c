@@ -12,11 +12,11 @@
 
 // Takes the next character that tells types apart. Qualifiers and numbers do not, and a pointer to
 // characters has three spellings.
-static char nextCode(const char **types) {
+static int nextCode(const char **types) {
   const char *at = *types + strspn(*types, "rnNoORVA!0123456789");
   const bool isString = at[0] == '^' && (at[1] == 'c' || at[1] == 'C');
   *types = at + 1 + isString;
-  return isString ? '*' : *at;
+  return isString ? '*' : (unsigned char)*at;
 }
 
 // Absent types match any.
@@ -24,7 +24,7 @@ static bool typesMatch(const char *first, const char *second) {
   if (!first || !second || first == second)
     return true;
   for (;;) {
-    const char one = nextCode(&first), other = nextCode(&second);
+    const int one = nextCode(&first), other = nextCode(&second);
     if (!one || !other)
       return true;
     if (one != other)

@@ -2,6 +2,7 @@
 
 #include "abi/alignment.h"
 #include "abi/gnu/typed_selectors.h"
+#include "language/built_in.h"
 #include "model/encoding.h"
 #include "model/ivar.h"
 #include "model/method.h"
@@ -9,6 +10,8 @@
 
 namespace miniobjc::gcc {
 namespace {
+
+constinit bool programRunsStructors = false;
 
 void addMethods(Class cls, MethodListData *list) {
   for (const MethodListData::Item &method : itemsOf(list))
@@ -88,6 +91,8 @@ void describeClass(Class cls) {
   addProtocols(pairOf(cls).protocols, data.protocols);
   for (Class side : {cls, cls->isa.load()})
     addMethods(side, ClassData::of(side).methods);
+  if (programRunsStructors && !inherits(cls, &rootClass))
+    cls->record->overrides.defined &= ~setOf(Known::CxxConstruct, Known::CxxDestruct);
 }
 
 void describeCategory(const void *metadata, Class cls) {
@@ -125,3 +130,6 @@ void adoptProtocol(ProtocolData &data, bool hasOptionalMethods) {
 }
 
 } // namespace miniobjc::gcc
+
+// drop_in/core.h describes this.
+MINIOBJC_API void miniobjc_replaceGcc() { miniobjc::gcc::programRunsStructors = true; }

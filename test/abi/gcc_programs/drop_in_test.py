@@ -163,6 +163,11 @@ class Compilers(Comparison):
         self.compile("gcc", "-w", "base.m", "main.m", "-o", "program", "-lobjc")
         self.assertEqual(self.agreed("./program")[:2], (0, b""))
 
+    def test_a_root_class_alone_constructs_and_destroys_cxx_ivars(self) -> None:
+        self.compile("g++", "-fobjc-call-cxx-cdtors", str(SOURCE.with_name("own_structors.mm")),
+                     "-o", "program", "-lobjc")
+        self.assertEqual(self.agreed("./program")[:2], (0, b"constructed\ndestroyed\n"))
+
     def test_a_blocks_runtime_in_front_gets_no_warning(self) -> None:
         (self.inputs / "blocks.c").write_text(
             "void *_NSConcreteFinalizingBlock[32];\n"

@@ -1,6 +1,12 @@
 // On libobjc.so.4, a message that no hook takes goes to -forward:: or -doesNotRecognize:.
 #include "root.h"
 
+// For clang-tidy, which lacks GCC's built-in.
+#ifdef __clang__
+void *applyArguments(void (*function)(void), void *arguments, size_t size);
+#define __builtin_apply applyArguments
+#endif
+
 typedef struct {
   long words[5];
 } Big;

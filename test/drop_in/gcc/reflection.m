@@ -29,7 +29,7 @@ extern IMP method_get_imp(Method method);
 @implementation Derived
 @end
 
-static int two(id self, SEL _cmd) { return 2; }
+static int two(void) { return 2; }
 #define TWO ((IMP)(void (*)(void))two)
 
 @interface Lazy : Root

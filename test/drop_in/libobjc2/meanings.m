@@ -1,6 +1,5 @@
 // On libobjc.so.4.6, functions and messages mean what they do in libobjc2.
 // Needs: blocks
-// Flags: -Wno-unused-parameter
 // Flags: -Wno-overriding-method-mismatch -Wno-mismatched-return-types
 #include "check.h"
 
@@ -51,7 +50,7 @@ __attribute__((objc_root_class))
 @protocol MoreDoubles <Doubles>
 @end
 
-static double half(id self, SEL _cmd) { return 0.5; }
+static double half(void) { return 0.5; }
 #define HALF ((IMP)(void (*)(void))half)
 
 TEST(methods_of_one_name_with_different_types_both_exist) {
@@ -79,7 +78,12 @@ TEST(selectors_with_different_types_are_not_equal) {
                     sel_registerTypedName_np("name", "r^c16@0:8")));
 }
 
-static IMP mend(Class cls, SEL selector, struct objc_slot2 *found) { return HALF; }
+static IMP mend(Class cls, SEL selector, struct objc_slot2 *found) {
+  return found->method ==
+                 class_getMethodImplementation(cls, sel_registerName(sel_getName(selector)))
+             ? HALF
+             : NULL;
+}
 
 TEST(the_mismatch_hook_chooses_the_imp_of_a_message_with_other_types) {
   _objc_selector_type_mismatch2 = mend;
@@ -92,6 +96,8 @@ TEST(the_mismatch_hook_chooses_the_imp_of_a_message_with_other_types) {
 }
 
 static struct objc_slot *mendSlot(Class cls, SEL selector, struct objc_slot *found) {
+  CHECK(cls == objc_getClass("Root"));
+  CHECK_TEXT(sel_getName(selector), "weight");
   found->method = HALF;
   return found;
 }
