@@ -48,11 +48,14 @@ constexpr std::array<std::string_view, 5> modes{"", "crowded", "no-membarrier", 
 constexpr unsigned stepsInARound = 10'000, secondsUntilHung = 120, ownerIds = 253;
 constexpr int skipped = 77;
 
+// A process has hung once it makes no progress, however slow the machine is.
+void noteProgress() { alarm(secondsUntilHung); }
+
 template <class Body> bool succeedsInChild(Body body) {
   const pid_t child = fork();
   REQUIRE(child >= 0);
   if (child == 0) {
-    alarm(secondsUntilHung);
+    noteProgress();
     body();
     _exit(EXIT_SUCCESS);
   }
@@ -107,6 +110,8 @@ void takeSteps(Worker &worker, unsigned count, bool afterFork) {
     void *pool = objc_autoreleasePoolPush();
     worker.random.among(choices)(worker);
     objc_autoreleasePoolPop(pool);
+    if (done % 256 == 0)
+      noteProgress();
   }
   totals->steps.fetch_add(count, relaxed);
 }
@@ -172,7 +177,7 @@ void runRound(unsigned seed, std::string_view mode) {
   // Alone, so that an owner and its visitor really run at the same time. A process meets a refusal
   // only once, because it then stops giving objects an owner.
   Worker alone{0, Random(seed)};
-  for (unsigned done = 0; done < (mode == "sandboxed" ? 10 : 200); ++done)
+  for (unsigned done = 0; done < (mode == "sandboxed" ? 10 : 200); ++done, noteProgress())
     if (mode != "sandboxed") {
       takeObjectsFromTheirOwner(alone);
     } else {
