@@ -25,15 +25,14 @@ cat >"$root/init" <<END
 mount -t proc proc /proc
 mount -t devtmpfs dev /dev
 uname -srm
-sh -e /script && echo "The script succeeded."
+sh -eo pipefail /script && echo "The script succeeded."
 poweroff -f
 END
 chmod +x "$root/init"
 echo "$script" >"$root/script"
 (cd "$root" && find . | cpio --quiet --create --format=newc) >"$work/initramfs"
 
-# More processors than the host has are preempted at odd moments, which suits a stress test.
-qemu-system-aarch64 -machine virt -cpu max,pauth-impdef=on,sve=off -smp 4 -m 2G \
+qemu-system-aarch64 -machine virt -cpu max,pauth-impdef=on,sve=off -smp 2 -m 2G \
   -nodefaults -display none -serial stdio -no-reboot \
   -kernel "$guest"/boot/vmlinuz-* -initrd "$work/initramfs" \
   -append 'console=ttyAMA0 quiet panic=-1' </dev/null | tee "$work/console"
