@@ -84,7 +84,13 @@ template <class Action> id withReferent(id *location, Action action) {
       return tryAddReference(object) ? object : nullptr;
     if (hooks.weakLoad && !hooks.weakLoad(object))
       return nullptr;
+    // The -retain may end in the owner's plain store, which must not meet the last release.
+    const bool hasHeader = homeOf(object) == Home::Header;
+    if (hasHeader && !tryAddReference(object))
+      return nullptr;
     send(object, Known::Retain);
+    if (hasHeader)
+      dropReference(object);
     // The object may have died before that. It has not if its references are still to be cleared.
     if (!isDeallocating(object) && (read(location) || weakReferences->mayHold(object)))
       return object;
