@@ -109,6 +109,9 @@ void noteMethodChange(Class cls, const Selector *key, bool replaced) {
   own.defined |= changed;
   if (replaced)
     own.replaced |= changed;
+  // The marker vouches for the methods that the class has by then.
+  if (key == known(Known::CountingMarker))
+    own.replaced &= ~countingSelectors;
   if (!cls->has(ClassFlag::Realized))
     return;
   updateOverrides(cls);
