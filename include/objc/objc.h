@@ -6,6 +6,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* A GNUstep Base that GCC compiled has said so by the time that it includes this header. */
+#if defined(__OBJC_GNUSTEP_RUNTIME_ABI__) && defined(GS_NONFRAGILE)
+#if __OBJC_GNUSTEP_RUNTIME_ABI__ >= 20 && !GS_NONFRAGILE && !GS_MIXEDABI
+#error                                                                                             \
+    "GNUstep's ABI cannot use a Foundation that GCC compiled: use the flags of miniobjc-foundation"
+#endif
+#endif
+
 #ifdef __cplusplus
 #define MINIOBJC_EXTERN extern "C" __attribute__((visibility("default")))
 #else

@@ -123,15 +123,16 @@ void loadClassAndAncestors(Class cls) {
 ImageLoad::ImageLoad(const void *address)
     : handle_(pinImage(address)), isPart_(false), hasFoundation_(exports("NSObject")) {}
 
-bool ImageLoad::exports(const char *className) const {
-  const auto isExported = [&](const char *prefix) {
-    const String symbol = String(prefix) + className;
-    return dlsym(RTLD_DEFAULT, symbol.c_str()) || (handle_ && dlsym(handle_, symbol.c_str()));
-  };
-  const bool found = std::ranges::any_of(
-      std::array{MINIOBJC_SYMBOL_gcc, MINIOBJC_SYMBOL_gnustep, MINIOBJC_SYMBOL_apple}, isExported);
+bool ImageLoad::sees(const char *symbol) const {
+  const bool found = dlsym(RTLD_DEFAULT, symbol) || (handle_ && dlsym(handle_, symbol));
   dlerror(); // The program must not find our failure there.
   return found;
+}
+
+bool ImageLoad::exports(const char *className) const {
+  return std::ranges::any_of(
+      std::array{MINIOBJC_SYMBOL_gcc, MINIOBJC_SYMBOL_gnustep, MINIOBJC_SYMBOL_apple},
+      [&](const char *prefix) { return sees((String(prefix) + className).c_str()); });
 }
 
 bool ImageLoad::foundationDefines(const char *className) const {

@@ -41,6 +41,8 @@ public:
   // Whether the program, the image or a library of either has a Foundation that exports this class,
   // under any ABI, loaded or still to be. Call it before begin().
   bool foundationDefines(const char *className) const;
+  // Whether any of them exports this symbol.
+  bool sees(const char *symbol) const;
 
   // Takes classesLock, which the loader needs for the model's functions too.
   void begin();

@@ -5,6 +5,7 @@
 #include "abi/gcc/members.h"
 #include "abi/gnu/typed_selectors.h"
 #include "abi/loading.h"
+#include "language/built_in.h"
 #include "model/class_table.h"
 #include "model/images.h"
 
@@ -31,6 +32,9 @@ bool startsAnImage(const ModuleData &module) {
 }
 
 void prepareForImage(const ModuleData &module) {
+  if (!rootClass.has(ClassFlag::Adopted))
+    fatal("GCC's libobjc.so.4 is loaded as well, and started first: link with the flags of "
+          "miniobjc-gcc, or put miniobjc's drop-in folder on LD_LIBRARY_PATH");
   ImageLoad image(&module);
   trustLiteralsNear(&module);
   image.begin();

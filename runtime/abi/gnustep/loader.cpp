@@ -103,6 +103,9 @@ void __objc_load(ImageData *data) {
     fatal("an image has version %lu of the gnustep-2 ABI, which is unknown", version);
 
   ImageLoad image(data);
+  if (image.sees("__objc_class_name_NSAutoreleasePool"))
+    fatal("GNUstep's ABI cannot use a Foundation that GCC compiled, which would dereference its "
+          "short string literals: compile with the flags of miniobjc-foundation");
   for (objc_selector &selector : data->selectors)
     if (selector.key)
       gnu::loadSelector(selector);
