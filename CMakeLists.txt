@@ -9,6 +9,7 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR MATCHES 
 endif()
 
 option(MINIOBJC_MIMALLOC "Allocate objects with mimalloc" ON)
+option(MINIOBJC_FOUNDATION "Build the modules for GNUstep Base and GUI, if those are installed" ON)
 option(MINIOBJC_UNITY "Compile each folder of the runtime as one unit, which is quicker" OFF)
 option(MINIOBJC_BENCHMARKS "Build the benchmarks" OFF)
 option(MINIOBJC_COVERAGE "Count the lines of the library that run" OFF)
@@ -45,6 +46,9 @@ include(cmake/ObjectiveCRunPaths.cmake)
 include(cmake/Runtime.cmake)
 include(cmake/Install.cmake)
 add_subdirectory(tools)
+if(MINIOBJC_FOUNDATION AND NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(foundation)
+endif()
 
 if((PROJECT_IS_TOP_LEVEL AND BUILD_TESTING) OR MINIOBJC_EXAMPLES OR MINIOBJC_BENCHMARKS)
   include(cmake/Clang.cmake)

@@ -15,7 +15,7 @@ function(miniobjc_add_drop_in_library target name suffix)
   target_compile_options(${target} PRIVATE ${landing_pads})
   target_link_options(${target} PRIVATE LINKER:--no-as-needed,-z,nodelete,-z,now)
   target_link_libraries(${target} PRIVATE miniobjc)
-  install(TARGETS ${target} DESTINATION ${installed_drop_in})
+  install(TARGETS ${target} EXPORT miniobjc DESTINATION ${installed_drop_in})
 endfunction()
 
 # drop_in/FOLDER/ holds the functions that mean something else in that runtime. They make a library of
@@ -45,3 +45,15 @@ list(TRANSFORM link_inputs PREPEND ../ OUTPUT_VARIABLE inputs)
 miniobjc_add_linker_script(miniobjc/libobjc.so ${inputs})
 file(CREATE_LINK ../${soname} ${drop_in}/${soname} SYMBOLIC)
 install(FILES ${drop_in}/libobjc.so ${drop_in}/${soname} DESTINATION ${installed_drop_in})
+
+# Makes the users of an interface target need these libraries, in this order and before any other. A
+# library that GCC compiled then finds the drop-in loaded, and does not bring in GCC's runtime.
+function(miniobjc_link_first target)
+  list(TRANSFORM ARGN REPLACE ".+" "$<TARGET_FILE:$<TARGET_NAME:\\0>>" OUTPUT_VARIABLE files)
+  list(JOIN files , files)
+  target_link_options(${target} INTERFACE LINKER:--push-state,--no-as-needed,${files},--pop-state
+    $<INSTALL_INTERFACE:LINKER:-rpath,$<TARGET_FILE_DIR:$<TARGET_NAME:miniobjc_as_libobjc_4>>>)
+  target_link_libraries(${target} INTERFACE ${ARGN})
+endfunction()
+
+miniobjc_link_first(miniobjc_gcc miniobjc miniobjc_as_libobjc_4)

@@ -22,7 +22,7 @@ configure_file(cmake/miniobjc.pc.in pkgconfig/miniobjc.pc @ONLY)
 foreach(abi gnustep gcc)
   get_target_property(flags miniobjc_${abi} MINIOBJC_FLAGS)
   list(JOIN flags " " flags)
-  configure_file(cmake/miniobjc-abi.pc.in pkgconfig/miniobjc-${abi}.pc @ONLY)
+  configure_file(cmake/miniobjc-${abi}.pc.in pkgconfig/miniobjc-${abi}.pc @ONLY)
 endforeach()
 install(DIRECTORY ${PROJECT_BINARY_DIR}/pkgconfig TYPE LIB)
 
@@ -37,5 +37,8 @@ if(PROJECT_IS_TOP_LEVEL)
   # Renews the dynamic linker's cache. A generated shlibs file would claim libobjc.so.4 as ours.
   file(CONFIGURE OUTPUT debian/triggers CONTENT "activate-noawait ldconfig\n")
   set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_BINARY_DIR}/debian/triggers)
+  # Only a program that links the Foundation loads the library that needs it.
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clang, libgnustep-base-dev, libgnustep-gui-dev")
+  set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/OptionalLibraries.cmake)
   include(CPack)
 endif()

@@ -45,6 +45,16 @@ add_custom_command(OUTPUT counter.o DEPENDS counter.ll VERBATIM COMMAND_EXPAND_L
 example(counter counter.o miniobjc::apple PRINTS "Counter counted 42\n")
 set_target_properties(counter PROPERTIES LINKER_LANGUAGE C)
 
+find_obstacle(NATIVE UNSANITIZED PROGRAMS xvfb-run xdotool)
+if(TARGET miniobjc::appkit)
+  add_executable(button appkit/button.m)
+  target_link_libraries(button PRIVATE miniobjc::appkit)
+elseif(NOT obstacle)
+  set(obstacle "GNUstep GUI is not installed, or MINIOBJC_FOUNDATION is off")
+endif()
+expect(appkit COMMAND xvfb-run --auto-servernum ${CMAKE_CURRENT_SOURCE_DIR}/appkit/click.sh ./button
+  PRINTS "Clicked 1 time")
+
 # An emulator or a sanitizer would get between these and the program.
 find_obstacle(NATIVE UNSANITIZED)
 if(NOT obstacle)

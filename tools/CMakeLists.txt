@@ -17,9 +17,16 @@ target_compile_options(miniobjc_redirect PRIVATE
   -ffreestanding -fno-exceptions -fno-stack-protector -fno-sanitize=all ${landing_pads})
 target_link_options(miniobjc_redirect PRIVATE -nostdlib -fno-sanitize=all LINKER:-z,defs)
 
+# What `miniobjc imports` runs.
+add_executable(miniobjc_imports imports.cpp)
+set_target_properties(miniobjc_imports PROPERTIES OUTPUT_NAME imports
+  RUNTIME_OUTPUT_DIRECTORY ${drop_in} INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON)
+target_link_libraries(miniobjc_imports PRIVATE miniobjc_gcc)
+
+add_dependencies(miniobjc_command miniobjc_imports)
 add_dependencies(miniobjc_command miniobjc_redirect miniobjc_as_libobjc_4 miniobjc_as_libobjc_4.6)
 configure_file(miniobjc-gdb.py ${PROJECT_BINARY_DIR}/share/miniobjc/miniobjc-gdb.py COPYONLY)
 
 install(TARGETS miniobjc_command)
-install(TARGETS miniobjc_redirect DESTINATION ${CMAKE_INSTALL_LIBDIR}/miniobjc)
+install(TARGETS miniobjc_redirect miniobjc_imports DESTINATION ${CMAKE_INSTALL_LIBDIR}/miniobjc)
 install(FILES miniobjc-gdb.py DESTINATION ${CMAKE_INSTALL_DATADIR}/miniobjc)

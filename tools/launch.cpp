@@ -11,6 +11,7 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <vector>
 
 namespace miniobjc {
 namespace {
@@ -26,10 +27,10 @@ template <class Result> Result checked(Result result, const char *action) {
 }
 
 // In an installation, wherever it has been moved to, or else in the build tree.
-fs::path findRedirector() {
+fs::path findPart(const char *name) {
   const fs::path bin = fs::read_symlink("/proc/self/exe").parent_path();
   const auto under = [&](const char *libdir) {
-    return (bin / libdir / "miniobjc/redirect.so").lexically_normal();
+    return (bin / libdir / "miniobjc" / name).lexically_normal();
   };
   for (const char *libdir : {MINIOBJC_LIBDIR_FROM_BINDIR, "../lib"})
     if (fs::exists(under(libdir)))
@@ -82,7 +83,7 @@ void addDefault(const char *variable, const std::string &option) {
 } // namespace
 
 void redirectRuntimes() {
-  std::string libraries = findRedirector();
+  std::string libraries = findPart("redirect.so");
   if (libraries.find(':') != std::string::npos)
     throw Failure("the dynamic linker cannot use a path with a colon: " + libraries);
   if (const char *others = getenv("LD_AUDIT"); others && *others)
@@ -101,6 +102,15 @@ void sendReportsTo(const std::string &path) {
   if (isFile && open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666) < 0)
     throw Failure(withReason("cannot write to " + path));
   setenv("OBJC_REPORT_FILE", isFile ? fs::absolute(path).c_str() : "-", 1);
+}
+
+void printImports(char *const *libraries) {
+  std::string program = findPart("imports");
+  std::vector<char *> command{program.data()};
+  do
+    command.push_back(*libraries);
+  while (*libraries++);
+  execute(command.data());
 }
 
 void execute(char *const *command) {

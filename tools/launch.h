@@ -25,6 +25,9 @@ void sendReportsTo(const std::string &path);
 // Replaces this process. `command` ends in a null pointer.
 [[noreturn]] void execute(char *const *command);
 
+// Replaces this process with the one that does so. `libraries` ends in a null pointer.
+[[noreturn]] void printImports(char *const *libraries);
+
 struct Outcome {
   int waitStatus = 0;
   std::string progress;

@@ -13,6 +13,7 @@ namespace miniobjc {
 namespace {
 
 constexpr const char *help = R"(Usage: miniobjc COMMAND [OPTION...] -- PROGRAM [ARGUMENT...]
+       miniobjc imports LIBRARY...
 
 Runs an Objective-C program on miniobjc, and shows what the runtime does with its objects. The
 program may be linked against miniobjc, libobjc2 or GCC's libobjc, or be a script that starts one.
@@ -24,6 +25,7 @@ Commands:
   heap          Show live, peak and total objects and bytes by class at exit, largest first.
   layout CLASS  Draw an instance's bytes, and look for a better order of its ivars.
   zombies       Stop at a message to, or a release of, a dead object, and show where it died.
+  imports       Print the source file that lets clang's code use libraries that GCC compiled.
 
 Options:
   --zone NAME        Allocate objects with mimalloc or system.
@@ -48,7 +50,8 @@ Examples:
 Each tool is also an environment variable: OBJC_HELP=1 makes a program list them.
 )";
 
-constexpr std::array<std::string_view, 5> tools{"run", "trace", "heap", "layout", "zombies"};
+constexpr std::array<std::string_view, 6> tools{"run",    "trace",   "heap",
+                                                "layout", "zombies", "imports"};
 
 struct Option {
   std::string_view name;
@@ -129,7 +132,7 @@ Request parse(char *const *next) {
   }
   if (std::ranges::find(tools, request.tool) == tools.end())
     refuse((request.tool.empty() ? "no command" : "unknown command " + request.tool) +
-           ": choose run, trace, heap, layout or zombies");
+           ": choose run, trace, heap, layout, zombies or imports");
   for (const Option &option : options)
     if (request.has(option.name) && !option.tool.empty() && option.tool != request.tool)
       refuse(std::string(option.name) + " is an option of " + std::string(option.tool));
@@ -137,8 +140,11 @@ Request parse(char *const *next) {
     refuse("run has no report for --output");
   if (request.tool == "layout" && request.className.empty())
     refuse("layout needs the name of a class");
+  if (request.tool == "imports" && !request.options.empty())
+    refuse("imports takes no options");
   if (!request.command || !*request.command)
-    refuse(request.tool + " needs a program to run");
+    refuse(request.tool +
+           (request.tool == "imports" ? " needs a library" : " needs a program to run"));
   return request;
 }
 
@@ -193,6 +199,8 @@ void explainSilence(const Request &request, const Outcome &outcome) {
 
 int run(char *const *arguments) {
   const Request request = parse(arguments);
+  if (request.tool == "imports")
+    printImports(request.command);
   redirectRuntimes();
   setOptions(request);
   if (request.tool == "run")

@@ -6,8 +6,8 @@
        MINIOBJC_IMPORT_CLASS(Widget, gnustep);
 
    The second argument is the ABI that Widget was compiled for: apple, gnustep or gcc. The class can
-   then be messaged, subclassed, extended and caught. Its ivars can be reached only through methods
-   or object_getIvar. */
+   then be messaged, subclassed, extended and caught. `miniobjc imports LIBRARY` writes these lines
+   for all the classes of a library that GCC compiled. */
 #ifndef MINIOBJC_IMPORT_H
 #define MINIOBJC_IMPORT_H
 
@@ -20,6 +20,15 @@
 #else
 #define MINIOBJC_IMPORT_CLASS(name, abi)                                                           \
   MINIOBJC_PLACEHOLDER_gcc(#name, MINIOBJC_SYMBOL_##abi #name)
+#endif
+
+/* Lets code for Apple's ABI use an ivar that is at a fixed offset, as those of GCC's classes are.
+   Code for GCC's ABI needs no import, and code for GNUstep's has to use object_getIvar. */
+#if defined(__NEXT_RUNTIME__)
+#define MINIOBJC_IMPORT_IVAR(cls, ivar, offset)                                                    \
+  __asm__(MINIOBJC_HIDDEN_WORDS(".data", "OBJC_IVAR_$_" #cls "." #ivar, #offset))
+#else
+#define MINIOBJC_IMPORT_IVAR(cls, ivar, offset) __asm__("")
 #endif
 
 /* The rest is how it works. A placeholder is a class struct with no isa and only a name, and the

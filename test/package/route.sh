@@ -22,6 +22,8 @@ fail() {
 
 setting() { sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt"; }
 
+has_foundation=$(find "$build/pkgconfig" -name miniobjc-foundation.pc)
+
 # A block of code in the README starts with a comment that names its file.
 cp -r "$root/test/package/consumer" .
 awk '/^```/ { file = ""; first = 1; next }
@@ -38,6 +40,10 @@ replay_session() {
   # shellcheck disable=SC2016
   session=$(sed -n '/^```console$/,/^```$/{/^```/!p}' "$root/README.md")
   [[ $session ]] || fail "the README has no console session"
+  if [[ ! $has_foundation ]]; then
+    echo "skipped: this build has no miniobjc-foundation"
+    session=$(awk '/^\$ / { omitted = /miniobjc-foundation/ } !omitted' <<<"$session")
+  fi
   while IFS= read -r line; do
     [[ $line == '$ '* ]] || continue
     echo "$line"
@@ -49,7 +55,7 @@ build_consumer() {
   OBJC=clang cmake -S consumer -B consumer/build -G Ninja "$@"
   cmake --build consumer/build
   ctest --test-dir consumer/build --output-on-failure | tee results
-  grep -q 'failed out of 5$' results || fail "tests other than the consumer's own were run"
+  grep -q "failed out of $((${has_foundation:+1} + 5))\$" results || fail "tests other than the consumer's own were run"
 }
 
 use_prefix() {
@@ -84,6 +90,9 @@ deb)
   if find unpacked -name 'libobjc*' -o -name objc | grep -v /miniobjc/; then
     fail "these would clash with another runtime's files"
   fi
+  if dpkg-deb --field miniobjc.deb Depends | grep -E 'gnustep|libobjc'; then
+    fail "the runtime must install without these"
+  fi
   use_prefix "$scratch/unpacked/usr"
   ;;
 installed)
@@ -110,11 +119,13 @@ fetched)
   else
     echo "skipped: clang-14 is not installed"
   fi
+  # This is also the build with no Foundation.
+  has_foundation=
   # A debug build is the quickest to compile. The rest are settings that must not break miniobjc.
   build_consumer -DREPOSITORY="file://$scratch/repository" -DCMAKE_BUILD_TYPE=Debug \
     -DCMAKE_{C,CXX}_FLAGS_DEBUG= -DMINIOBJC_MIMALLOC=OFF -DMINIOBJC_UNITY=ON --no-warn-unused-cli \
     -DCMAKE_DISABLE_FIND_PACKAGE_{GTest,mimalloc}=ON -DCMAKE_DEBUG_POSTFIX=d -DCMAKE_UNITY_BUILD=ON \
-    -DCMAKE_CXX_FLAGS='-fno-exceptions -fno-rtti -fvisibility=hidden'
+    -DMINIOBJC_FOUNDATION=OFF -DCMAKE_CXX_FLAGS='-fno-exceptions -fno-rtti -fvisibility=hidden'
   output=$(consumer/build/_deps/miniobjc-build/bin/miniobjc run consumer/build/size 2>&1)
   [[ $output == 'NSObject has 8 bytes' ]] || fail "the command printed: $output"
   ;;

@@ -1,0 +1,21 @@
+// A library for GCC's ABI, which starts before libminiobjc-foundation does.
+#import "early.h"
+
+id madeEarly;
+NSAutoreleasePool *openedEarly;
+
+@implementation Gauge
++ (void)load {
+  openedEarly = [NSAutoreleasePool new];
+  madeEarly = [[[[NSObject new] retain] retain] autorelease];
+}
+- (id)init {
+  self = [super init];
+  level = 3;
+  mode = 5;
+  return self;
+}
+- (double)reading {
+  return level * 100 + mode * 10 + isOn;
+}
+@end
