@@ -1,11 +1,10 @@
 # The drop-in folder, lib/miniobjc/, which holds a library under each replaced runtime's SONAME.
 #
-# That library is an empty ELF filter. The dynamic linker searches the libraries that a filter names
+# That library is an ELF filter. The dynamic linker searches the libraries that a filter names
 # in the filter's own place, whereas those that it merely needs come after all that the program names.
 
 set(drop_in ${libraries}/miniobjc)
 set(installed_drop_in ${CMAKE_INSTALL_LIBDIR}/miniobjc)
-file(CONFIGURE OUTPUT empty.c CONTENT "typedef int nothing;\n")
 
 function(miniobjc_add_drop_in_library target name suffix)
   add_library(${target} SHARED ${ARGN})
@@ -22,9 +21,10 @@ endfunction()
 # their own, because a filter's own symbols come after those of the libraries that it names.
 function(miniobjc_add_drop_in folder version)
   set(filter miniobjc_as_libobjc_${version})
-  miniobjc_add_drop_in_library(${filter} objc .so.${version} ${PROJECT_BINARY_DIR}/empty.c)
   set(own miniobjc_drop_in_${folder})
   set(source ${PROJECT_SOURCE_DIR}/drop_in)
+  miniobjc_add_drop_in_library(${filter} objc .so.${version} ${source}/filter/filter.c)
+  target_compile_definitions(${filter} PRIVATE FIRST_LIBRARY="$<TARGET_FILE_NAME:${own}>")
   file(GLOB sources CONFIGURE_DEPENDS
     ${source}/*.c ${source}/${folder}/*.c ${source}/${folder}/*${CMAKE_SYSTEM_PROCESSOR}.S)
   miniobjc_add_drop_in_library(${own} miniobjc-as-${folder} .so.${PROJECT_VERSION_MAJOR} ${sources})

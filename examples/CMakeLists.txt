@@ -75,5 +75,5 @@ expect(bump-malloc.default-zone COMMAND env -u OBJC_ZONE ${bump}
 find_obstacle(NATIVE UNSANITIZED PROGRAMS lsar)
 expect(debian-binary
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/preload/debian_binary.sh ${libraries}/miniobjc
-  PRINTS "load:\n[^\n]*/miniobjc/libobjc.so.4\n[^\n]*/libminiobjc.so.1\nThe archive"
+  PRINTS "load:\n[^\n]*/libminiobjc.so.1\n[^\n]*/miniobjc/libobjc.so.4\nThe archive"
          "Tar\ndebian_binary.sh")
