@@ -243,7 +243,7 @@ MINIOBJC_API struct objc_method_description *method_getDescription(Method method
 /* <objc/encoding.h> has the functions that take a method's encoding apart. */
 
 /* An IMP that calls a copy of `block` with the receiver and then the message's arguments, without
-   the selector. NULL for nil, or if the system gives no executable memory. */
+   the selector. NULL for nil, or if memory has run out. */
 MINIOBJC_API IMP imp_implementationWithBlock(id block);
 /* The block behind such an IMP, not retained; nil for any other IMP. */
 MINIOBJC_API id imp_getBlock(IMP imp);

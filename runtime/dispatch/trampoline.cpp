@@ -24,6 +24,17 @@ int codeProtection() {
   return PROT_READ | PROT_EXEC;
 }
 
+// SELinux and MemoryDenyWriteExecute let no written page become executable. There the table's own
+// pages are mapped again, which takes Linux 5.13 and which emulators get wrong. That needs no path,
+// so it also works after a chroot or an upgrade of the library.
+bool copyTable(const StubTable *table, void *place) {
+  memcpy(place, table, distance);
+  __builtin___clear_cache(static_cast<char *>(place), static_cast<char *>(place) + distance);
+  return mprotect(place, distance, codeProtection()) == 0 ||
+         mremap(const_cast<StubTable *>(table), distance, distance,
+                MREMAP_MAYMOVE | MREMAP_FIXED | MREMAP_DONTUNMAP, place) == place;
+}
+
 } // namespace
 
 bool TrampolinePool::grow() {
@@ -31,16 +42,13 @@ bool TrampolinePool::grow() {
       mmap(nullptr, 2 * distance, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (block == MAP_FAILED)
     return false;
-  auto *stubs = static_cast<Stub *>(block);
-  std::fill_n(stubs, stubsInBlock, *stub_);
-  __builtin___clear_cache(static_cast<char *>(block), static_cast<char *>(block) + distance);
-  if (mprotect(block, distance, codeProtection()) != 0) {
+  if (!copyTable(table_, block)) {
     munmap(block, 2 * distance);
     return false;
   }
   // The first stays unused: UBSan reads the bytes before a function that it calls.
   for (size_t index = stubsInBlock - 1; index > 0; --index)
-    unused_.push_back(&stubs[index]);
+    unused_.push_back(static_cast<Stub *>(block) + index);
   return true;
 }
 

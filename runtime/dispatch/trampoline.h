@@ -1,34 +1,42 @@
 // Functions made at run time: copies of a small stub, each of which reads a slot of its own.
 //
-// A block of stubs is written, then made executable, and never written again. Its slots lie in the
-// writable block right after it, so every stub finds its slot at the same distance.
+// The library has a table full of each stub. A copy of the table is followed by a writable one of
+// slots, so every stub finds its slot at the same distance.
 #pragma once
 
 #define TRAMPOLINE_SIZE 32
-#define TRAMPOLINE_DISTANCE 65536 // a multiple of every page size
+// A table has whole pages to itself, whatever their size.
+#ifdef __x86_64__
+#define TRAMPOLINE_DISTANCE 16384
+#define TRAMPOLINE_ALIGNMENT 4096
+#else
+#define TRAMPOLINE_DISTANCE 65536
+#define TRAMPOLINE_ALIGNMENT 65536
+#endif
 
 #ifdef __ASSEMBLER__
 // clang-format off
 
-// A stub is only ever copied, so it is data. Within it, `.Lslot_NAME` is the address of its slot.
-.macro STUB name
-  .section .rodata
-  .p2align 5
+// Within a stub, the address of its slot.
+#define SLOT (1b + TRAMPOLINE_DISTANCE)
+
+// `body` is a macro with the stub's instructions.
+.macro STUB_TABLE name, body
+  .text
+  .balign TRAMPOLINE_ALIGNMENT
   .globl \name
   .hidden \name
-  .type \name, %object
 \name:
-.Lstart_\name:
-  .set .Lslot_\name, .Lstart_\name + TRAMPOLINE_DISTANCE
+  .rept TRAMPOLINE_DISTANCE / TRAMPOLINE_SIZE
+1:
   LANDING_PAD
 #ifdef __aarch64__
   dmb ishld // or the slot could be read before the cache entry that led here
 #endif
-.endm
-
-.macro END_STUB name
-  .org .Lstart_\name + TRAMPOLINE_SIZE
-  .size \name, TRAMPOLINE_SIZE
+  \body
+  .org 1b + TRAMPOLINE_SIZE
+  .endr
+  .size \name, TRAMPOLINE_DISTANCE
 .endm
 
 // clang-format on
@@ -44,15 +52,16 @@
 namespace miniobjc {
 
 using Stub = std::array<char, TRAMPOLINE_SIZE>;
+using StubTable = std::array<Stub, TRAMPOLINE_DISTANCE / TRAMPOLINE_SIZE>;
 
 // The trampolines of one stub. Any thread may call these.
 class TrampolinePool {
 public:
   using Slot = std::array<void *, TRAMPOLINE_SIZE / sizeof(void *)>;
 
-  explicit TrampolinePool(const Stub *stub) : stub_(stub) {}
+  explicit TrampolinePool(const StubTable *table) : table_(table) {}
 
-  // Null, with errno set, if the system gives no executable memory.
+  // Null, with errno set, if the system gives no memory for it.
   IMP add(const Slot &contents);
   // These give nothing unless `imp` came from add() and is still in use.
   std::optional<Slot> find(IMP imp);
@@ -61,7 +70,7 @@ public:
 private:
   bool grow();
 
-  const Stub *stub_;
+  const StubTable *table_;
   Vector<Stub *> unused_;
   FlatMap<const void *, Slot> used_; // a copy of each slot, where leak checkers look
 };

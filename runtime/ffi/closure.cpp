@@ -11,7 +11,7 @@
 
 namespace miniobjc {
 
-extern "C" [[gnu::visibility("hidden")]] const Stub miniobjc_closureStub;
+extern "C" [[gnu::visibility("hidden")]] const StubTable miniobjc_closureStubs;
 
 namespace {
 
@@ -27,7 +27,7 @@ struct Closure {
   Target *target;
 };
 
-MINIOBJC_GLOBAL Immortal<TrampolinePool> closures(&miniobjc_closureStub);
+MINIOBJC_GLOBAL Immortal<TrampolinePool> closures(&miniobjc_closureStubs);
 constinit std::atomic<const miniobjc_catcher *> currentCatcher = nullptr;
 
 template <class Narrow> void widen(void *result) {

@@ -3,8 +3,10 @@
 #include "dispatch/trampoline.h"
 
 // The slot is an ffi_go_closure, which libffi expects in the static chain register.
-STUB miniobjc_closureStub
-  adr x18, .Lslot_miniobjc_closureStub
+.macro ENTER_CLOSURE
+  adr x18, SLOT
   ldr x17, [x18]
   br x17
-END_STUB miniobjc_closureStub
+.endm
+
+STUB_TABLE miniobjc_closureStubs, ENTER_CLOSURE

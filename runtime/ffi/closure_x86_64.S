@@ -3,7 +3,9 @@
 #include "dispatch/trampoline.h"
 
 // The slot is an ffi_go_closure, which libffi expects in the static chain register.
-STUB miniobjc_closureStub
-  leaq .Lslot_miniobjc_closureStub(%rip), %r10
+.macro ENTER_CLOSURE
+  leaq SLOT(%rip), %r10
   jmpq *(%r10)
-END_STUB miniobjc_closureStub
+.endm
+
+STUB_TABLE miniobjc_closureStubs, ENTER_CLOSURE

@@ -9,13 +9,14 @@
 namespace miniobjc {
 
 static_assert(BLOCK_INVOKE == offsetof(Block, invoke));
-extern "C" [[gnu::visibility("hidden")]] const Stub miniobjc_blockStub, miniobjc_blockStubStret;
+extern "C" [[gnu::visibility("hidden")]] const StubTable miniobjc_blockStubs,
+    miniobjc_blockStubsStret;
 
 namespace {
 
 // The first word of a slot is the block.
-MINIOBJC_GLOBAL Immortal<TrampolinePool> plainImps(&miniobjc_blockStub);
-MINIOBJC_GLOBAL Immortal<TrampolinePool> stretImps(&miniobjc_blockStubStret);
+MINIOBJC_GLOBAL Immortal<TrampolinePool> plainImps(&miniobjc_blockStubs);
+MINIOBJC_GLOBAL Immortal<TrampolinePool> stretImps(&miniobjc_blockStubsStret);
 
 TrampolinePool &poolFor(const Block *block) {
   constexpr uint32_t stret = Block::HasSignature | Block::ReturnsInMemory;

@@ -4,14 +4,13 @@
 #include "dispatch/trampoline.h"
 #include "language/block_imp.h"
 
-.macro BLOCK_STUB name
-STUB \name
+.macro CALL_BLOCK
   mov x1, x0
-  ldr x0, .Lslot_\name
+  ldr x0, SLOT
   ldr x17, [x0, #BLOCK_INVOKE]
   br x17
-END_STUB \name
 .endm
 
-BLOCK_STUB miniobjc_blockStub
-BLOCK_STUB miniobjc_blockStubStret
+STUB_TABLE miniobjc_blockStubs, CALL_BLOCK
+ALIAS miniobjc_blockStubsStret, miniobjc_blockStubs
+  .hidden miniobjc_blockStubsStret

@@ -4,13 +4,15 @@
 #include "dispatch/trampoline.h"
 #include "language/block_imp.h"
 
-.macro BLOCK_STUB name, first, second
-STUB \name
+.macro CALL_BLOCK first=%rdi, second=%rsi
   movq \first, \second
-  movq .Lslot_\name(%rip), \first
+  movq SLOT(%rip), \first
   jmpq *BLOCK_INVOKE(\first)
-END_STUB \name
 .endm
 
-BLOCK_STUB miniobjc_blockStub, %rdi, %rsi
-BLOCK_STUB miniobjc_blockStubStret, %rsi, %rdx
+.macro CALL_BLOCK_STRET
+  CALL_BLOCK %rsi, %rdx
+.endm
+
+STUB_TABLE miniobjc_blockStubs, CALL_BLOCK
+STUB_TABLE miniobjc_blockStubsStret, CALL_BLOCK_STRET

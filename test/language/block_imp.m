@@ -1,9 +1,17 @@
 // Needs: blocks
 #include "check.h"
 
+#include <miniobjc/invoke.h>
 #include <objc/NSObject.h>
 #include <objc/blocks_runtime.h>
 #include <objc/runtime.h>
+
+#include <errno.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 
 typedef struct {
   long values[5];
@@ -103,3 +111,37 @@ static void makeMany(int thread) {
 }
 
 TEST(threads_make_more_imps_than_a_page_holds) { run_threads(3, makeMany); }
+
+// As systemd's MemoryDenyWriteExecute does.
+static void forbid_making_memory_executable(void) {
+  struct sock_filter rules[] = {
+      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_mprotect, 1, 0),
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_mmap, 0, 3),
+      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args[2])),
+      BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, PROT_EXEC, 0, 1),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
+  const struct sock_fprog filter = {sizeof rules / sizeof *rules, rules};
+  if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) || prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter))
+    SKIP("seccomp is not available");
+}
+
+static void give_context(const miniobjc_message *message, void *context) {
+  *(void **)message->result = context;
+}
+
+TEST(imps_are_made_where_written_memory_may_not_become_executable) {
+  forbid_making_memory_executable();
+  for (long index = 0; index < 5000; ++index) {
+    IMP plain = imp_implementationWithBlock(^{
+      return index;
+    });
+    IMP in_memory = imp_implementationWithBlock(^{
+      return (Large){{index}};
+    });
+    IMP callback = miniobjc_imp_create("^v@:", give_context, (void *)index, NULL);
+    CHECK(plain && in_memory && callback && call(plain) == index && call(callback) == index);
+    CHECK_EQUAL(((Large(*)(id, SEL))(void (*)(void))in_memory)(nil, NULL).values[0], index);
+  }
+}
