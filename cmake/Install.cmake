@@ -2,7 +2,7 @@
 
 include(CMakePackageConfigHelpers)
 
-# A mimalloc or libffi from outside the system's folders must still be found afterwards.
+# A libffi from outside the system's folders must still be found afterwards.
 set_target_properties(miniobjc PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS miniobjc miniobjc_nonshared miniobjc_gnustep miniobjc_gcc EXPORT miniobjc)
 install(FILES ${libraries}/libminiobjc.so TYPE LIB)
@@ -34,6 +34,11 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION libs)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  if(MINIOBJC_MIMALLOC)
+    # The runtime opens mimalloc by itself, so dpkg-shlibdeps does not see it.
+    execute_process(COMMAND dpkg-query --search ${mimalloc_file} OUTPUT_VARIABLE owner ERROR_QUIET)
+    string(REGEX REPLACE ":.*" "" CPACK_DEBIAN_PACKAGE_DEPENDS "${owner}")
+  endif()
   # Renews the dynamic linker's cache. A generated shlibs file would claim libobjc.so.4 as ours.
   file(CONFIGURE OUTPUT debian/triggers CONTENT "activate-noawait ldconfig\n")
   set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_BINARY_DIR}/debian/triggers)

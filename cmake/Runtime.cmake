@@ -42,9 +42,9 @@ if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
     target_precompile_headers(miniobjc_layers PRIVATE $<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>)
   endforeach()
 endif()
-# Some builds of mimalloc export malloc and operator new. Behind these two, they replace neither.
+# Some builds of mimalloc export malloc. Behind libc, they get no call that is meant for that.
 target_link_libraries(miniobjc_layers PUBLIC
-  -Wl,--push-state,--no-as-needed,-lstdc++,-lc,--pop-state PkgConfig::MINIOBJC_FFI tsl::robin_map)
+  -Wl,--push-state,--no-as-needed,-lc,--pop-state PkgConfig::MINIOBJC_FFI tsl::robin_map)
 if(MINIOBJC_COVERAGE)
   target_compile_options(miniobjc_layers PRIVATE --coverage -fprofile-update=atomic)
   target_link_options(miniobjc_layers INTERFACE --coverage)
@@ -52,16 +52,38 @@ endif()
 if(MINIOBJC_MIMALLOC)
   find_package(mimalloc REQUIRED)
   target_link_libraries(miniobjc_layers PUBLIC mimalloc)
-  target_compile_definitions(miniobjc_layers PRIVATE MINIOBJC_HAS_MIMALLOC)
+  target_compile_definitions(miniobjc_layers PRIVATE MINIOBJC_MIMALLOC_MAJOR=${mimalloc_VERSION_MAJOR}
+    MINIOBJC_MIMALLOC_LIBRARY="$<TARGET_SONAME_FILE_NAME:mimalloc>")
 endif()
 
+# The same objects, with weak references to mimalloc and the C++ library. The linker then records no
+# need for either, and the runtime opens them for itself: see runtime/base/private_library.h.
+add_library(miniobjc_weakened STATIC $<TARGET_OBJECTS:miniobjc_layers>)
+set_target_properties(miniobjc_weakened PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(private_names mi_* _Z[nd]* _ZS* _ZNS* _ZNKS* _ZT[IV]* __cxa_* __gxx_* __dynamic_cast)
+list(TRANSFORM private_names PREPEND --weaken-symbol=)
+add_custom_command(TARGET miniobjc_weakened POST_BUILD VERBATIM
+  COMMAND ${CMAKE_OBJCOPY} --wildcard ${private_names} $<TARGET_FILE:miniobjc_weakened>)
+
 # libminiobjc.so is a linker script, so the file's own name ends in the version.
-add_library(miniobjc SHARED)
+file(CONFIGURE OUTPUT empty.c CONTENT "typedef int nothing;\n")
+add_library(miniobjc SHARED ${PROJECT_BINARY_DIR}/empty.c)
 add_library(miniobjc::miniobjc ALIAS miniobjc)
 set_target_properties(miniobjc PROPERTIES SUFFIX .so.${PROJECT_VERSION_MAJOR}
   LINK_DEPENDS ${PROJECT_SOURCE_DIR}/exports.map)
 target_include_directories(miniobjc INTERFACE ${headers})
-target_link_libraries(miniobjc PRIVATE miniobjc_layers)
+target_compile_options(miniobjc PRIVATE ${landing_pads})
+target_link_options(miniobjc PRIVATE $<TARGET_PROPERTY:miniobjc_layers,INTERFACE_LINK_OPTIONS>)
+target_link_libraries(miniobjc PRIVATE
+  -Wl,--whole-archive miniobjc_weakened -Wl,--no-whole-archive,--as-needed PkgConfig::MINIOBJC_FFI)
+if(MINIOBJC_MIMALLOC)
+  get_target_property(mimalloc_file mimalloc LOCATION)
+  cmake_path(GET mimalloc_file PARENT_PATH folder)
+  if(NOT folder IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES)
+    set_property(TARGET miniobjc APPEND PROPERTY BUILD_RPATH ${folder})
+    set_property(TARGET miniobjc APPEND PROPERTY INSTALL_RPATH ${folder})
+  endif()
+endif()
 # Calls inside the library are direct, but programs compare IMPs with the forwarding functions, so
 # those must have one address everywhere.
 target_link_options(miniobjc PRIVATE

@@ -1,5 +1,6 @@
 #include "abi/loading.h"
 
+#include "language/cxx_runtime.h"
 #include "model/class_table.h"
 #include "model/images.h"
 
@@ -121,7 +122,9 @@ void loadClassAndAncestors(Class cls) {
 } // namespace
 
 ImageLoad::ImageLoad(const void *address)
-    : handle_(pinImage(address)), isPart_(false), hasFoundation_(exports("NSObject")) {}
+    : handle_(pinImage(address)), isPart_(false), hasFoundation_(exports("NSObject")) {
+  considerCxxRuntimeOf(handle_);
+}
 
 bool ImageLoad::sees(const char *symbol) const {
   const bool found = dlsym(RTLD_DEFAULT, symbol) || (handle_ && dlsym(handle_, symbol));

@@ -2,6 +2,7 @@
 
 #include "base/thread.h"
 #include "language/built_in.h"
+#include "language/cxx_runtime.h"
 
 #include <objc/objc-arc.h>
 #include <objc/objc-exception.h>
@@ -46,11 +47,12 @@ void reportUncaughtObject() {
   programsTerminateHandler.load()();
 }
 
-// Done at the first throw, so that a program that throws no object keeps its terminate handler.
-void watchForUncaughtObjects() {
-  [[maybe_unused]] static const std::terminate_handler replaced = programsTerminateHandler =
-      std::set_terminate(reportUncaughtObject);
+std::terminate_handler replaceTerminateHandler() {
+  return programsTerminateHandler = std::set_terminate(reportUncaughtObject);
 }
+
+// Done at the first throw, so that a program that throws no object keeps its terminate handler.
+void watchForUncaughtObjects() { oncePerCxxRuntime<replaceTerminateHandler>(); }
 
 // The C++ runtime cannot catch a foreign exception while it is in another handler, as when a thread
 // is cancelled in a @finally inside a @catch. It is given this in its place.

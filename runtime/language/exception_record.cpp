@@ -1,5 +1,7 @@
 #include "language/exception_record.h"
 
+#include "language/cxx_runtime.h"
+
 #include <cstddef>
 #include <cxxabi.h>
 
@@ -34,10 +36,7 @@ struct CxxRuntime {
   }
 }
 
-const CxxRuntime &cxxRuntime() {
-  static const CxxRuntime observed = observeThrow();
-  return observed;
-}
+const CxxRuntime &cxxRuntime() { return oncePerCxxRuntime<observeThrow>(); }
 
 // std::rethrow_exception throws a record with this bit in its class, which refers to the first.
 constexpr _Unwind_Exception_Class dependent = 1;

@@ -1,5 +1,5 @@
 // The C++ runtime's record of an exception, as the Itanium C++ ABI lays it out. The runtime is
-// libstdc++, or libc++abi in a program that links that first.
+// libstdc++ or libc++abi: see cxx_runtime.h.
 #pragma once
 
 #include <objc/objc.h>

@@ -1,20 +1,18 @@
 #include "zone/heap.h"
 
 #include "base/checkers.h"
+#include "base/fatal.h"
 #include "base/options.h"
 
 #include <cstdlib>
 #include <cstring>
+#include <dlfcn.h>
 #include <malloc.h>
-
-#ifdef MINIOBJC_HAS_MIMALLOC
-#include <mimalloc.h>
-#endif
 
 namespace miniobjc {
 namespace {
 
-constexpr miniobjc_zone zoneOn(const char *name, Heap *heap) {
+constexpr miniobjc_zone zoneOn(const char *name, const Heap *heap) {
   return {name,
           [](miniobjc_zone *zone, size_t size, size_t alignment) {
             return static_cast<Heap *>(zone->context)->allocate(size, alignment);
@@ -22,7 +20,7 @@ constexpr miniobjc_zone zoneOn(const char *name, Heap *heap) {
           [](miniobjc_zone *zone, void *block, size_t) {
             static_cast<Heap *>(zone->context)->deallocate(block);
           },
-          heap};
+          const_cast<Heap *>(heap)};
 }
 
 void *allocateFromSystem(size_t size, size_t alignment) {
@@ -32,47 +30,40 @@ void *allocateFromSystem(size_t size, size_t alignment) {
   return posix_memalign(&block, alignment, size) == 0 ? memset(block, 0, size) : nullptr;
 }
 
-extern miniobjc_zone systemZone;
-constinit Heap systemHeap{
-    [](size_t size) { return calloc(1, size); },
-    allocateFromSystem,
-    free,
-    [](const void *block) { return malloc_usable_size(const_cast<void *>(block)); },
-    [](const void *) { return true; },
-    &systemZone};
-constinit miniobjc_zone systemZone = zoneOn("system", &systemHeap);
+constinit miniobjc_zone systemZone = zoneOn("system", &systemHeap), mimallocZone{};
 
-#ifdef MINIOBJC_HAS_MIMALLOC
-static_assert(Heap::smallLimit <= MI_SMALL_SIZE_MAX);
-
-// A block whose size is a multiple of 16 is aligned to 16 without asking.
-void *allocateFromMimalloc(size_t size, size_t alignment) {
-  return alignment <= objectAlignment ? mi_zalloc(size) : mi_zalloc_aligned(size, alignment);
-}
-
-extern miniobjc_zone mimallocZone;
-constinit Heap mimallocHeap{mi_zalloc_small, allocateFromMimalloc, mi_free,
-                            mi_usable_size,  mi_is_in_heap_region, &mimallocZone};
-constinit miniobjc_zone mimallocZone = zoneOn("mimalloc", &mimallocHeap);
-constexpr Heap *fastHeap = &mimallocHeap;
+#ifdef MINIOBJC_MIMALLOC_LIBRARY
 constexpr auto zoneNames = {"mimalloc", "system"};
 #else
-constexpr Heap *fastHeap = &systemHeap;
 constexpr auto zoneNames = {"system"};
 #endif
 
 } // namespace
 
+constinit const Heap systemHeap{
+    .allocateSmall = [](size_t size) { return calloc(1, size); },
+    .allocate = allocateFromSystem,
+    .deallocateSmall = free,
+    .deallocate = free,
+    .blockSize = [](const void *block) { return malloc_usable_size(const_cast<void *>(block)); },
+    .takes = [](const void *) { return true; }};
+
 constinit Heap defaultHeap{};
 
 void chooseDefaultHeap() {
   const auto chosen = chooseOption("OBJC_ZONE", zoneNames);
-  const bool system = chosen ? *chosen == "system" : memoryCheckerPresent();
-  defaultHeap = system ? systemHeap : *fastHeap;
-  if (!chosen && addressSanitizerPresent()) {
-    defaultHeap = heapWithMargins;
-    defaultHeap.zone = &systemZone;
-  }
+  // It fails to open where the program has used up the room for thread-local variables.
+  const Heap *fast = startMimallocHeap();
+  if (const char *reason = dlerror(); fast)
+    mimallocZone = zoneOn("mimalloc", fast);
+  else if (chosen == "mimalloc")
+    fatal("cannot open mimalloc: %s", reason);
+
+  const bool system = !fast || (chosen ? *chosen == "system" : memoryCheckerPresent());
+  defaultHeap = !system                                ? *fast
+                : !chosen && addressSanitizerPresent() ? heapWithMargins
+                                                       : systemHeap;
+  defaultHeap.zone = system ? &systemZone : &mimallocZone;
 }
 
 } // namespace miniobjc
@@ -81,6 +72,4 @@ using namespace miniobjc;
 
 miniobjc_zone *miniobjc_zone_default() { return defaultHeap.zone; }
 miniobjc_zone *miniobjc_zone_system() { return &systemZone; }
-miniobjc_zone *miniobjc_zone_mimalloc() {
-  return fastHeap == &systemHeap ? nullptr : fastHeap->zone;
-}
+miniobjc_zone *miniobjc_zone_mimalloc() { return mimallocZone.name ? &mimallocZone : nullptr; }

@@ -25,14 +25,16 @@ void *allocateWithMargin(size_t size, size_t alignment) {
   return start + alignment;
 }
 
+void freeWithMargin(void *block) { free(startOf(block)); }
+
 } // namespace
 
 constinit const Heap heapWithMargins{
     [](size_t size) { return allocateWithMargin(size, objectAlignment); },
     allocateWithMargin,
-    [](void *block) { free(startOf(block)); },
+    freeWithMargin,
+    freeWithMargin,
     [](const void *block) { return malloc_usable_size(startOf(block)) - marginOf(block); },
-    [](const void *block) { return !__sanitizer_get_ownership(block); },
-    nullptr};
+    [](const void *block) { return !__sanitizer_get_ownership(block); }};
 
 } // namespace miniobjc

@@ -52,7 +52,7 @@ void startRecycling();
 [[gnu::always_inline]] inline void recycleOrFree(void *block, Granules granules) {
   Bin &bin = bins[granules];
   if (!bin.room) [[unlikely]]
-    return defaultHeap.deallocate(block);
+    return granules ? defaultHeap.deallocateSmall(block) : defaultHeap.deallocate(block);
   bin = {new (block) Bin::Block{bin.first}, bin.room - 1};
 }
 

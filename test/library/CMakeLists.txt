@@ -44,6 +44,14 @@ foreach(program library.linked library.dlopened)
   add_test(NAME ${program} COMMAND ${program})
 endforeach()
 
+find_obstacle(NATIVE UNSANITIZED)
+find_library(MINIOBJC_LIBCXX c++)
+if(NOT MINIOBJC_LIBCXX)
+  set(obstacle "libc++ is not installed")
+endif()
+add_test_or_skip(library.cxx_runtimes ${CMAKE_CURRENT_SOURCE_DIR}/cxx_runtimes.sh ${MINIOBJC_CLANG}
+  ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+
 foreach(version 4 4.6)
   set(name library.drop_in_${version})
   add_executable(${name}.linked drop_in_place.c)

@@ -1,5 +1,4 @@
-// What the library does to a C program that links it, or that opens it later. With no libstdc++ of
-// its own, such a program leaves the order of the allocators entirely to us.
+// What the library does to a C program that links it, or that opens it later.
 #define _GNU_SOURCE
 #include "check.h"
 
@@ -18,26 +17,23 @@ static void *find(const char *symbol) {
 }
 
 TEST(the_hosts_allocator_is_not_replaced) {
-  const char *const symbols[] = {"malloc",
-                                 "calloc",
-                                 "realloc",
-                                 "free",
-                                 "strdup",
-                                 "_Znwm",
-                                 "posix_memalign",
-                                 "_Znam",
-                                 "_ZdlPv",
-                                 "_ZdaPv",
-                                 "aligned_alloc",
-                                 "_ZdlPvm",
-                                 "_ZnwmSt11align_val_t",
-                                 "_ZnwmRKSt9nothrow_t"};
+  const char *const symbols[] = {"malloc", "calloc",         "realloc",      "free",
+                                 "strdup", "posix_memalign", "aligned_alloc"};
   for (size_t index = 0; index < sizeof symbols / sizeof *symbols; ++index) {
     Dl_info info;
     CHECK(dladdr(find(symbols[index]), &info));
     if (strstr(info.dli_fname, "libmimalloc") || strstr(info.dli_fname, "libminiobjc"))
       check_fail(info.dli_fname, 0, symbols[index]);
   }
+}
+
+TEST(the_names_of_mimalloc_and_the_cxx_library_stay_free) {
+  find("objc_getClass");
+  const char *const symbols[] = {"reallocf", "malloc_size", "mi_malloc", "__gxx_personality_v0",
+                                 "_ZSt17current_exceptionv"};
+  for (size_t index = 0; index < sizeof symbols / sizeof *symbols; ++index)
+    if (dlsym(RTLD_DEFAULT, symbols[index]))
+      check_fail(__FILE__, __LINE__, symbols[index]);
 }
 
 static void make_an_object(int thread) {

@@ -9,6 +9,14 @@ endfunction()
 add_limits_test(misuse)
 add_limits_test(platform)
 
+find_obstacle(NATIVE UNSANITIZED MIMALLOC)
+if(NOT obstacle)
+  add_executable(limits.threads threads.c)
+  target_link_libraries(limits.threads PRIVATE check miniobjc::miniobjc)
+  target_compile_definitions(limits.threads PRIVATE MIMALLOC="$<TARGET_SONAME_FILE_NAME:mimalloc>")
+endif()
+add_test_or_skip(limits.threads limits.threads)
+
 add_limits_test(out_of_memory)
 # Objects too must come from the malloc that the test controls.
 set_tests_properties(limits.out_of_memory PROPERTIES ENVIRONMENT OBJC_ZONE=system)

@@ -86,6 +86,8 @@ prefix)
   ;;
 deb)
   make_deb
+  [[ $(setting MINIOBJC_MIMALLOC) != ON || $(dpkg-deb --field miniobjc.deb Depends) == *mimalloc* ]] ||
+    fail "the package does not depend on mimalloc"
   dpkg-deb --extract miniobjc.deb unpacked
   if find unpacked -name 'libobjc*' -o -name objc | grep -v /miniobjc/; then
     fail "these would clash with another runtime's files"
