@@ -10,7 +10,7 @@ constexpr size_t objectPointerPersonality = 0x200, copyIn = 0x10000;
 
 // No method returns them. They are the last ivar of the cluster's only member.
 size_t optionsOf(id functions) {
-  static const Class concrete = classNamed("NSConcretePointerFunctions");
+  static Class concrete = classNamed("NSConcretePointerFunctions");
   if (object_getClass(functions) != concrete)
     return 0;
   return reinterpret_cast<size_t *>(

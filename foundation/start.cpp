@@ -13,11 +13,12 @@ constinit void *defaultZone = nullptr;
 
 // Under other circumstances the Foundation would free the runtime's objects, and copy blocks by its
 // own rules. Only a call from inside the Foundation shows which functions it is bound to.
+// The runtime leaves out the class of stack blocks if the Foundation's symbol for it is in front.
 void checkThatWeComeFirst() {
   Strong probe = Strong::adopt(send<id>(classNamed("NSMutableArray"), "alloc"_sel));
-  if (miniobjc_object_zone(probe.get()))
+  if (miniobjc_object_zone(probe.get()) && objc_lookUpClass("_NSConcreteStackBlock"))
     return;
-  fputs("miniobjc: the Foundation does not call libminiobjc-foundation. Name the flags of "
+  fputs("miniobjc: the Foundation is not bound to miniobjc and its adapter. Name the flags of "
         "miniobjc-foundation before -lgnustep-base when you link the program. A Foundation that "
         "was itself linked with -Bsymbolic-functions cannot be used.\n",
         stderr);

@@ -45,6 +45,12 @@ done
 link_and_run "$clang" "$work/liblinked.so"
 link_and_run "$clang" "$here/opener.c"
 
+# A program that already has the Foundation needs both libraries in front of it.
+gcc "$here/opener.c" -Wl,--no-as-needed -lgnustep-base -lobjc -o program
+host=(env "LD_LIBRARY_PATH=$drop_in")
+expect '' 0 "${host[@]}" LD_PRELOAD=libminiobjc-foundation.so.1:libminiobjc.so.1 ./program
+expect 'not bound to miniobjc' 134 "${host[@]}" LD_PRELOAD=libminiobjc-foundation.so.1 ./program
+
 # A library that GCC compiled, which asks for GCC's runtime before the flags have had their say.
 gcc -shared -fPIC "${headers[@]}" "$here/early.m" -lgnustep-base -lobjc -o libearly.so
 miniobjc imports libearly.so >imports.m

@@ -138,6 +138,26 @@ TEST(an_override_leaves_the_superclass_alone) {
   CHECK_EVENTS("");
 }
 
+static int retains;
+static id counting_retain(id self) {
+  ++retains;
+  return _objc_rootRetain(self);
+}
+
+TEST(the_counting_marker_vouches_for_methods_replaced_before_it_and_not_after) {
+  Class cls = make_class(nsobject(), "Adapted");
+  instance = objc_alloc(cls);
+  const IMP imp = MINIOBJC_IMP(counting_retain);
+  class_addMethod(cls, NAMED("retain"), imp, "@@:");
+  class_replaceMethod(cls, NAMED("retain"), imp, "@@:");
+  class_addMethod(cls, NAMED("_ARCCompliantRetainRelease"), imp, "v@:");
+  objc_retain(instance);
+  CHECK_EQUAL(retains, 0);
+  class_replaceMethod(cls, NAMED("retain"), imp, "@@:");
+  objc_retain(instance);
+  CHECK_EQUAL(retains, 1);
+}
+
 static id stand_in(METHOD) { return instance; }
 static long answer(METHOD) { return 42; }
 
