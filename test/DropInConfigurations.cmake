@@ -3,11 +3,12 @@ set(folder ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/miniobjc)
 set(in_front -Wl,--no-as-needed,-rpath,${folder} -L${folder})
 
 list(GET MINIOBJC_CLANG_VERSIONS -1 version)
-objc_configuration(libobjc2-binary ABI gnustep COMPILER clang-${version} FOLDER drop_in/libobjc2
+objc_configuration(libobjc2-binary-clang${version}-O2 ABI gnustep COMPILER clang-${version}
+  FOLDER drop_in/libobjc2
   FLAGS -O2 LIBRARIES ${in_front} -l:libobjc.so.4.6 -lminiobjc DEPENDS miniobjc_as_libobjc_4.6)
 
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
-  objc_configuration(gcc-binary ${gobjc} FOLDER drop_in/gcc
+  objc_configuration(gcc-binary-gobjc-O2 ${gobjc} FOLDER drop_in/gcc
     FLAGS -O2 LIBRARIES ${in_front} -l:libobjc.so.4 -l:$<TARGET_FILE_NAME:miniobjc_drop_in_gcc> -lminiobjc
     DEPENDS miniobjc_as_libobjc_4)
 else()
