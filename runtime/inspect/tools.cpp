@@ -1,127 +1,89 @@
-// Starts the tools that the environment or the program asks for, and ends them at exit.
 #include "inspect/tools.h"
 
 #include "base/options.h"
-#include "inspect/checkers.h"
-#include "inspect/events.h"
-#include "inspect/heap_report.h"
-#include "inspect/report.h"
-#include "inspect/zombies.h"
-#include "model/observer.h"
+#include "model/class_table.h"
+#include "model/images.h"
+#include "model/method.h"
+
+#include <climits>
+#include <dlfcn.h>
 
 namespace miniobjc {
 namespace {
 
-constinit std::optional<miniobjc_heap_format> reportAtExit;
-// In the child of a fork, the births that its parent reports.
-constinit std::optional<uint64_t> inheritedBirths;
+MINIOBJC_GLOBAL Immortal<Lock> leafLock(Rank::Leaf);
 
-void chooseTrace() {
-  const auto chosen = chooseOption("OBJC_TRACE", {"yes", "no", "messages", "counts", "all"});
-  const char *names = textOption("OBJC_TRACE_CLASS");
-  trace->allocations = chosen ? chosen != "no" : names != nullptr;
-  trace->messages = chosen == "messages" || chosen == "all";
-  trace->counting = chosen == "counts" || chosen == "all";
-  while (trace->allocations && names && *(names += strspn(names, ",")))
-    names += trace->classNames.emplace_back(names, strcspn(names, ",")).size();
+constinit const Core lent{{[] { classesLock->lock(); }, [] { classesLock->unlock(); }},
+                          {[] { leafLock->lock(); }, [] { leafLock->unlock(); }},
+                          observer,
+                          knownSelectors,
+                          classOf,
+                          realized,
+                          findMethod,
+                          namedClassesLocked,
+                          imageOf,
+                          defaultHeapHasMargins,
+                          objc_lookUpClass,
+                          objc_allocateClassPair,
+                          class_addMethod,
+                          _objc_rootRetainCount,
+                          _objc_rootIsDeallocating,
+                          miniobjc_isa_decode,
+                          miniobjc_allocated_size,
+                          miniobjc_object_zone,
+                          miniobjc_zone_default,
+                          miniobjc_zone_system};
+
+constinit std::atomic<const Inspector *> inspector = nullptr;
+
+// The runtime may have been found through a symbolic link, or from another working directory.
+String pathOfTools() {
+  link_map *runtime = imageOf(&lent);
+  std::array<char, PATH_MAX> folder{}, file{};
+  if (!*runtime->l_name || dlinfo(runtime, RTLD_DI_ORIGIN, folder.data()) != 0 ||
+      !realpath((String(folder.data()) + '/' + basename(runtime->l_name)).c_str(), file.data()))
+    file = {'/'}; // A relative path would load whatever the working directory has.
+  return String(file.data(), basename(file.data()) - file.data()) + "miniobjc/inspect.so";
 }
 
-void chooseCensus() {
-  const auto style = chooseOption("OBJC_HEAP", {"yes", "no", "json"});
-  const auto stacks = chooseOption("OBJC_HEAP_STACKS", {"yes", "no", "live"}).value_or("no");
-  if (style ? style == "no" : stacks == "no")
-    return;
-  tools.census = true;
-  tools.stacks = stacks != "no";
-  reportAtExit = style == "json"    ? MINIOBJC_HEAP_JSON
-                 : stacks == "live" ? MINIOBJC_HEAP_LIVE_STACKS
-                 : tools.stacks     ? MINIOBJC_HEAP_STACKS
-                                    : MINIOBJC_HEAP_TABLE;
+bool loadTools() {
+  if (void *library = inspector ? nullptr : dlopen(pathOfTools().c_str(), RTLD_NOW))
+    inspector =
+        reinterpret_cast<decltype(&miniobjc_connect)>(dlsym(library, "miniobjc_connect"))(&lent);
+  return inspector;
 }
 
-void complainOfMissingClass(const char *name) {
-  report(printable(format("objc: %s has no class named %s", program_invocation_short_name, name)) +
-         '\n');
+const Inspector &tools() {
+  if (!loadTools())
+    fatal("the inspection tools cannot be loaded: %s", dlerror());
+  return *inspector;
 }
 
 // Libraries that use the runtime are finalized before it is, so their last releases are counted.
 [[gnu::destructor]] void finishTools() {
-  if (!observer)
-    return;
-  if (const char *name = tools.layoutToShow; name && !inheritedBirths) {
-    if (Class cls = objc_lookUpClass(name))
-      offerLayout(cls);
-    if (tools.layoutToShow)
-      complainOfMissingClass(name);
-  }
-  for (const String &name : trace->classNames)
-    if (!inheritedBirths && !objc_lookUpClass(name.c_str()) &&
-        std::ranges::find(trace->disposedNames, name) == trace->disposedNames.end())
-      complainOfMissingClass(name.c_str());
-  if (const auto style = reportAtExit) {
-    const Census census = takeCensus();
-    if (census.births() == inheritedBirths)
-      return;
-    flushOutputBeforeReport();
-    report(describeCensus(census, *style));
-    // The folded format has no place for a remark.
-    if (const String note = placedObjectsNote(census);
-        !note.empty() && style != MINIOBJC_HEAP_TABLE && style != MINIOBJC_HEAP_JSON)
-      warn("%.*s", static_cast<int>(note.size() - 1), note.c_str());
-  }
-  tellCommand(Progress::Exited);
+  if (observer)
+    tools().finish();
 }
 
 } // namespace
 
 void startTools() {
-  chooseTrace();
-  chooseCensus();
-  const bool zombies = switchOption("OBJC_ZOMBIES");
-  if (const char *name = textOption("OBJC_LAYOUT"))
-    tools.layoutToShow = copyString(name);
-  tools.sanitizer = defaultHeapHasMargins();
-  tools.memcheck = memcheckPresent() && defaultHeap.zone == miniobjc_zone_system();
-  if (tools.sanitizer)
-    defineZombieClass();
-  if (tools.sanitizer || tools.memcheck)
-    observe();
-  if (!trace->allocations && !tools.census && !zombies && !tools.layoutToShow)
-    return;
-
-  openReport();
-  tellCommand(Progress::Started);
-  pthread_atfork(nullptr, nullptr, [] { inheritedBirths = takeCensus().births(); });
-  if (zombies)
-    miniobjc_zombies_start();
-  observe();
+  constexpr std::array options{"OBJC_TRACE",       "OBJC_TRACE_CLASS", "OBJC_HEAP",
+                               "OBJC_HEAP_STACKS", "OBJC_ZOMBIES",     "OBJC_LAYOUT"};
+  if (std::ranges::any_of(options, textOption) || (memoryCheckerPresent() && loadTools()))
+    tools().start();
 }
 
 } // namespace miniobjc
 
 using namespace miniobjc;
 
-bool miniobjc_heap_start(bool stacks) {
-  if (tools.census)
-    return tools.stacks || !stacks;
-  tools.census = true;
-  tools.stacks = stacks;
-  observe();
-  return true;
-}
+bool miniobjc_heap_start(bool stacks) { return tools().startCensus(stacks); }
 
-char *miniobjc_heap_copy_report(miniobjc_heap_format format) {
-  const bool folded = format == MINIOBJC_HEAP_STACKS || format == MINIOBJC_HEAP_LIVE_STACKS;
-  const bool possible =
-      folded ? tools.stacks
-             : tools.census && (format == MINIOBJC_HEAP_TABLE || format == MINIOBJC_HEAP_JSON);
-  return possible ? copyString(describeCensus(takeCensus(), format)) : nullptr;
-}
+miniobjc_heap_usage miniobjc_heap_usage_of(Class cls) { return tools().usageOf(cls); }
 
-void miniobjc_zombies_start() {
-  if (std::exchange(tools.zombies, true))
-    return;
-  openReport();
-  defineZombieClass();
-  observe();
-}
+char *miniobjc_heap_copy_report(miniobjc_heap_format format) { return tools().copyReport(format); }
+
+char *miniobjc_copy_layout(Class cls) { return tools().copyLayout(cls); }
+
+void miniobjc_zombies_start() { tools().startZombies(); }

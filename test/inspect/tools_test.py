@@ -315,7 +315,8 @@ class Zombies(Case):
 
 class Options(Case):
     def test_help_lists_every_variable_that_the_runtime_reads(self) -> None:
-        read = {name for file in (SOURCE / "runtime").rglob("*.cpp")
+        read = {name for folder in ("runtime", "tools/inspect")
+                for file in (SOURCE / folder).rglob("*.cpp")
                 for name in re.findall(r'Option\("(\w+)"', file.read_text())}
         listed = re.findall(r"(?m)^  (\w+)=",
                             run("./boy", OBJC_HELP="1").stderr)

@@ -1,12 +1,11 @@
-#include "inspect/events.h"
+#include "events.h"
 
-#include "inspect/census.h"
-#include "inspect/checkers.h"
-#include "inspect/layout.h"
-#include "inspect/report.h"
-#include "inspect/zombies.h"
-#include "model/observer.h"
-#include "object/home.h"
+#include "base/address_map.h"
+#include "census.h"
+#include "checkers.h"
+#include "layout.h"
+#include "report.h"
+#include "zombies.h"
 
 #include <bit>
 
@@ -46,22 +45,21 @@ constinit Births *births = nullptr;
 
 // Another zone may go on using the memory of a dead object.
 bool isHiddenFromMemcheck(id object) {
-  if (!tools.memcheck || homeOf(object) != Home::Header)
-    return false;
-  const ZoneStamp *stamp = stampOf(object);
-  return !stamp || stamp->zone == miniobjc_zone_system();
+  const Header *header = tools.memcheck ? findHeader(object) : nullptr;
+  return header && (!header->fromExplicitZone || core().zoneOf(object) == core().systemZone());
 }
 
 [[gnu::noinline]] id born(id object, size_t size) {
   const auto kept = keepingErrno();
-  char *block = blockOf(object);
+  char *block = startOfBlock(object);
   const size_t counted = std::min(size, Birth::largest);
-  const uint32_t origin = tools.census ? countBirth(classOf(object), counted, tools.stacks) : 0;
+  const uint32_t origin =
+      tools.census ? countBirth(core().classOf(object), counted, tools.stacks) : 0;
   (*births)[block] = Birth::of(origin, reinterpret_cast<char *>(object) - block, counted);
   if (isHiddenFromMemcheck(object))
     tellMemcheckOfBirth(object, size);
   trace->born(object, size);
-  offerLayout(classOf(object));
+  offerLayout(core().classOf(object));
   return object;
 }
 
@@ -99,7 +97,7 @@ void leavesZone(void *block) {
 // With only the census running, these two take the common case with no call of their own.
 
 id bornQuickly(id object, size_t size) {
-  char *block = blockOf(object);
+  char *block = startOfBlock(object);
   const Tally *tally = findTally(isaOf(object).cls());
   Counter *counter = tally ? findCounter(tally->index) : nullptr;
   Birth *word = births->find(block);
@@ -122,25 +120,26 @@ bool diedQuickly(void *block) {
 // ---- The other events.
 
 void sent(id receiver, SEL selector, Class cls, IMP imp, bool inTwoSteps) {
-  if (isZombieClass(classOf(receiver)))
-    reportZombie(receiver, sel_getName(selector));
+  if (isZombieClass(core().classOf(receiver)))
+    reportZombie(receiver, nameOf(selector));
   trace->sent(receiver, selector, cls, imp, inTwoSteps);
 }
 
 void placed(id object) {
   const auto kept = keepingErrno();
   if (tools.census)
-    countPlaced(classOf(object));
+    countPlaced(core().classOf(object));
   if (static constinit std::atomic<bool> said = false; tools.zombies && !said.exchange(true))
     report("objc: objects that are allocated behind the runtime's back cannot become zombies. The "
            "first is of class " +
-           printable(nameOf(classOf(object))) + ". For GNUstep's, set NSZombieEnabled=YES.\n");
+           printable(nameOf(core().classOf(object))) +
+           ". For GNUstep's, set NSZombieEnabled=YES.\n");
   trace->placed(object);
-  offerLayout(classOf(object));
+  offerLayout(core().classOf(object));
 }
 
 void counts(id object, int change) {
-  if (isZombieClass(classOf(object)))
+  if (isZombieClass(core().classOf(object)))
     reportZombie(object, change > 0 ? "retain" : "release");
   trace->counts(object, change);
 }
@@ -148,7 +147,7 @@ void counts(id object, int change) {
 // A class made at run time may be gone by the end.
 void disposes(Class cls) {
   offerLayout(cls);
-  const Guard guard(*classesLock);
+  const CoreGuard guard(core().classesLock);
   if (!trace->classNames.empty() && trace->covers(cls) &&
       std::ranges::find(trace->disposedNames, nameOf(cls)) == trace->disposedNames.end())
     trace->disposedNames.emplace_back(nameOf(cls));
@@ -188,7 +187,7 @@ void observe() {
       .leavesZone = leavesZone,
       .disposes = disposes,
   };
-  observer = &events;
+  core().observer = &events;
 }
 
 } // namespace miniobjc

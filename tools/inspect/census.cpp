@@ -1,4 +1,4 @@
-#include "inspect/census.h"
+#include "census.h"
 
 #include "base/small_map.h"
 
@@ -14,7 +14,6 @@ constexpr size_t mostOrigins = size_t{1} << 25; // the width of Birth::origin
 
 // Entry 0 of `tallies` and `sites` stands for none.
 struct Books {
-  Lock lock{Rank::Leaf};
   Vector<Tally *> tallies;
   FlatMap<std::string_view, Tally *> named;
   Vector<Vector<Counter> *> threads;
@@ -34,7 +33,7 @@ template <class Item> uint32_t nextIndex(Vector<Item> &items) {
 Tally &tallyOf(Class cls) {
   if (Tally *tally = findTally(cls))
     return *tally;
-  const Guard guard(books->lock);
+  const CoreGuard guard(core().leafLock);
   auto found = books->named.find(nameOf(cls));
   if (found == books->named.end()) {
     Tally *tally = make<Tally>(copyString(nameOf(cls)), nextIndex(books->tallies));
@@ -85,7 +84,7 @@ miniobjc_heap_usage settle(Tally &tally) {
 
 void retireThread(void *) {
   const Unique<Vector<Counter>> counters(std::exchange(threadCounters, nullptr));
-  const Guard guard(books->lock);
+  const CoreGuard guard(core().leafLock);
   std::erase(books->threads, counters.get());
   for (const Counter &counter : *counters)
     if (counter.tally)
@@ -99,7 +98,7 @@ MINIOBJC_GLOBAL ThreadExitHook exitHook(retireThread);
 Counter &counterOf(uint32_t index) {
   if (Counter *counter = findCounter(index))
     return *counter;
-  const Guard guard(books->lock);
+  const CoreGuard guard(core().leafLock);
   if (!threadCounters) {
     exitHook.arm();
     books->threads.push_back(threadCounters = make<Vector<Counter>>());
@@ -114,7 +113,7 @@ Counter &counterOf(uint32_t index) {
 void notePeak(Counter &counter) {
   Tally &tally = *counter.tally;
   if (!__libc_single_threaded) {
-    const Guard guard(books->lock);
+    const CoreGuard guard(core().leafLock);
     settle(tally);
     return;
   }
@@ -134,7 +133,7 @@ uint32_t countBirth(Class cls, size_t size, bool withStack) {
     return tally.index;
 
   const Stack stack = currentStack();
-  const Guard guard(books->lock);
+  const CoreGuard guard(core().leafLock);
   auto &ofStack = books->sitesByStack[stack.data()];
   if (!ofStack.find(&tally)) {
     ofStack.insert(&tally, nextIndex(books->sites));
@@ -151,7 +150,7 @@ uint32_t countBirth(Class cls, size_t size, bool withStack) {
 
 void countDeath(uint32_t origin, size_t size, bool withStack) {
   if (withStack) {
-    const Guard guard(books->lock);
+    const CoreGuard guard(core().leafLock);
     Site &site = books->sites[origin];
     --site.liveObjects;
     site.liveBytes -= size;
@@ -171,7 +170,7 @@ uint64_t Census::births() const {
 
 Census takeCensus() {
   Census census;
-  const Guard guard(books->lock);
+  const CoreGuard guard(core().leafLock);
   for (const auto &[name, tally] : books->named)
     census.rows.push_back({tally->name, settle(*tally), tally->placed});
   if (!books->sites.empty())
@@ -179,14 +178,12 @@ Census takeCensus() {
   return census;
 }
 
-} // namespace miniobjc
-
-using namespace miniobjc;
-
-miniobjc_heap_usage miniobjc_heap_usage_of(Class cls) {
+miniobjc_heap_usage usageOf(Class cls) {
   Tally *tally = cls ? findTally(cls) : nullptr;
   if (!tally)
     return {};
-  const Guard guard(books->lock);
+  const CoreGuard guard(core().leafLock);
   return settle(*tally);
 }
+
+} // namespace miniobjc

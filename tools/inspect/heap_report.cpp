@@ -1,6 +1,6 @@
-#include "inspect/heap_report.h"
+#include "heap_report.h"
 
-#include "inspect/report.h"
+#include "report.h"
 
 #include <cerrno>
 #include <cinttypes>

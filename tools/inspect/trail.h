@@ -5,7 +5,7 @@
 // that frame is still at that call.
 #pragma once
 
-#include "inspect/stack.h"
+#include "stack.h"
 
 namespace miniobjc {
 

@@ -1,10 +1,6 @@
-#include "inspect/layout.h"
+#include "layout.h"
 
-#include "inspect/report.h"
-#include "isa/header.h"
-#include "zone/heap.h"
-
-#include <miniobjc/inspect.h>
+#include "report.h"
 
 #include <bit>
 #include <numeric>
@@ -158,7 +154,8 @@ String adviseOrder(const Vector<Part> &parts) {
 } // namespace
 
 String describeLayout(Class cls) {
-  const ClassGuard guard(cls);
+  core().realized(cls);
+  const CoreGuard guard(core().classesLock);
   String text = "layout of";
   Vector<Part> parts;
   for (Class each = cls; each; each = each->superclass) {
@@ -194,9 +191,3 @@ String describeLayout(Class cls) {
 }
 
 } // namespace miniobjc
-
-using namespace miniobjc;
-
-char *miniobjc_copy_layout(Class cls) {
-  return cls && !class_isMetaClass(cls) ? copyString(describeLayout(cls)) : nullptr;
-}

@@ -1,8 +1,6 @@
-#include "inspect/stack.h"
+#include "stack.h"
 
-#include "inspect/report.h"
-#include "model/class_table.h"
-#include "model/images.h"
+#include "report.h"
 
 #include <cerrno>
 #include <cxxabi.h>
@@ -16,7 +14,6 @@ namespace {
 
 constexpr size_t deepestStack = 256;
 
-MINIOBJC_GLOBAL Immortal<Lock> stacksLock(Rank::Leaf);
 MINIOBJC_GLOBAL Immortal<FlatSet<std::string_view>> stacks; // as bytes
 
 // A return address may be the first byte after its function.
@@ -25,7 +22,8 @@ void *callBefore(uintptr_t returnAddress) { return reinterpret_cast<void *>(retu
 _Unwind_Reason_Code addFrame(_Unwind_Context *context, void *result) {
   auto &frames = *static_cast<Vector<Frame> *>(result);
   const uintptr_t returnAddress = _Unwind_GetIP(context);
-  if (returnAddress && (!frames.empty() || imageOf(callBefore(returnAddress)) != imageOf(&stacks)))
+  const link_map *image = frames.empty() ? core().imageOf(callBefore(returnAddress)) : nullptr;
+  if (returnAddress && image != core().imageOf(&stacks) && image != core().imageOf(&core()))
     frames.push_back({returnAddress, _Unwind_GetCFA(context), _Unwind_GetRegionStart(context)});
   return frames.size() < deepestStack ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
@@ -84,7 +82,7 @@ Stack currentStack() {
     return std::string_view(reinterpret_cast<const char *>(start),
                             addresses.size() * sizeof(uintptr_t));
   };
-  const Guard guard(*stacksLock);
+  const CoreGuard guard(core().leafLock);
   auto found = stacks->find(bytesAt(addresses.data()));
   if (found == stacks->end())
     found = stacks->insert(bytesAt(orOutOfMemory(copyList<uintptr_t>(addresses, nullptr)))).first;
@@ -92,14 +90,14 @@ Stack currentStack() {
 }
 
 String methodName(Class cls, SEL selector) {
-  return printable(format("%c[%s %s]", cls->has(ClassFlag::Meta) ? '+' : '-', nameOf(cls),
-                          sel_getName(selector)));
+  return printable(
+      format("%c[%s %s]", cls->has(ClassFlag::Meta) ? '+' : '-', nameOf(cls), nameOf(selector)));
 }
 
 // Compilers spell a method's symbol in several ways, and stripping removes it.
 Symbols::Symbols() {
-  const Guard guard(*classesLock);
-  for (Class cls : namedClassesLocked())
+  const CoreGuard guard(core().classesLock);
+  for (Class cls : core().namedClassesLocked())
     for (Class side : {cls, cls->isa.load()})
       for (const UniqueMethod &method : side->record->methods.all())
         functions_.try_emplace(reinterpret_cast<void *>(method->imp.load()),
@@ -126,7 +124,7 @@ const String &Symbols::nameOf(uintptr_t returnAddress) {
   void *call = callBefore(returnAddress);
   String &name = callSites_[call];
   if (name.empty()) {
-    if (const link_map *image = imageOf(call); image && imagesRead_.insert(image).second)
+    if (const link_map *image = core().imageOf(call); image && imagesRead_.insert(image).second)
       readSymbolTable(image);
     const auto found =
         functions_.find(_Unwind_FindEnclosingFunction(reinterpret_cast<void *>(returnAddress)));
@@ -137,7 +135,7 @@ const String &Symbols::nameOf(uintptr_t returnAddress) {
 }
 
 String Symbols::placeOf(uintptr_t returnAddress) {
-  const link_map *image = imageOf(callBefore(returnAddress));
+  const link_map *image = core().imageOf(callBefore(returnAddress));
   if (!image)
     return format("%p", callBefore(returnAddress));
   return printable(format("%s+%#zx",

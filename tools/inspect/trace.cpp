@@ -1,14 +1,10 @@
 // The trace keeps the allocation messages out of the caches, to hear of every step. The path that
 // runs and is shown is the one that the program takes with the trace off.
-#include "inspect/trace.h"
+#include "trace.h"
 
-#include "inspect/report.h"
-#include "inspect/trail.h"
-#include "model/method.h"
 #include "model/overrides.h"
-#include "object/counting.h"
-
-#include <miniobjc/isa.h>
+#include "report.h"
+#include "trail.h"
 
 namespace miniobjc {
 namespace {
@@ -18,17 +14,19 @@ using enum ClassFlag;
 constexpr KnownSet allocationSelectors = setOf(Known::Alloc, Known::AllocWithZone);
 
 bool asksForInstance(Class cls, const Selector *key) {
-  return cls->has(Meta) && (asKnownSet(key) & (allocationSelectors | setOf(Known::New)));
+  return cls->has(Meta) && (key == keyOf(Known::Alloc) || key == keyOf(Known::AllocWithZone) ||
+                            key == keyOf(Known::New));
 }
 
 String describe(id object) {
-  return printable(format("%s %p", nameOf(classOf(object)), static_cast<void *>(object)));
+  return printable(format("%s %p", nameOf(core().classOf(object)), static_cast<void *>(object)));
 }
 
 // By the class that defines it. Empty if there is none.
 String nameOfMethod(Class cls, SEL selector) {
-  const ClassGuard guard(cls);
-  Method method = findMethod(cls, selector->key);
+  core().realized(cls);
+  const CoreGuard guard(core().classesLock);
+  Method method = core().findMethod(cls, selector->key);
   return method ? methodName(method->owner, selector) : "";
 }
 
@@ -42,7 +40,7 @@ String whyMessageIsNeeded(Class cls, ClassFlag flags) {
   for (const Known suspect : suspects)
     for (Class side : {cls->isa.load(), cls})
       if (overrides(side, setOf(suspect)))
-        return nameOfMethod(side, known(suspect)) + " overrides or replaces the standard method";
+        return nameOfMethod(side, keyOf(suspect)) + " overrides or replaces the standard method";
   return printable(nameOf(cls)) + " lacks the standard methods";
 }
 
@@ -76,8 +74,8 @@ String describePath(Class cls, Vector<Step> steps) {
 }
 
 String describeIsa(id object) {
-  const uintptr_t word = miniobjc_isa_word(object);
-  const miniobjc_isa isa = miniobjc_isa_decode(word);
+  const uintptr_t word = isaOf(object).word();
+  const miniobjc_isa isa = core().decodeIsa(word);
   const String name = printable(nameOf(isa.cls));
   if (!isa.packed)
     return format("  isa   0x%016zx raw: class %s, with its count in a header\n", word,
@@ -97,7 +95,7 @@ bool Trace::covers(Class cls) const {
 // Absence is cached as usual, or resolvers would run more often.
 bool Trace::mayCache(Class cls, const Selector *key) const {
   return !((allocations && asksForInstance(cls, key)) || (messages && covers(cls))) ||
-         !findImp(cls, key);
+         !core().findMethod(cls, key);
 }
 
 // The steps towards an instance are followed for every class, because they may start at a
@@ -114,7 +112,7 @@ void Trace::enters(Class cls, const char *function) const {
 }
 
 void Trace::sent(id receiver, SEL selector, Class cls, IMP imp, bool inTwoSteps) const {
-  Class own = classOf(receiver);
+  Class own = core().classOf(receiver);
   if (!own || !allocations)
     return;
   if (messages && covers(own) && covers(cls))
@@ -126,26 +124,26 @@ void Trace::sent(id receiver, SEL selector, Class cls, IMP imp, bool inTwoSteps)
   if (imp && asksForInstance(cls, selector->key))
     addStep({inTwoSteps ? Step::Kind::Lookup : Step::Kind::Message, instanceClassOf(own),
              sendingFunction(cls != own, inTwoSteps) + (" -> " + nameOfMethod(cls, selector)),
-             format("the caller sent +%s as an ordinary message", sel_getName(selector))});
+             format("the caller sent +%s as an ordinary message", nameOf(selector))});
 }
 
 void Trace::born(id object, size_t size) const {
-  Class cls = classOf(object);
+  Class cls = core().classOf(object);
   const Vector<Step> steps = allocations ? takeSteps(cls) : Vector<Step>();
   if (!covers(cls))
     return;
   String sizes = format("%u used, %zu instance size, %zu allocated", pairOf(cls).usedSize,
                         instanceSizeOf(cls), size);
-  if (const size_t block = miniobjc_allocated_size(object); block > size)
+  if (const size_t block = core().allocatedSize(object); block > size)
     sizes += format(" in a block of %zu", block);
-  const miniobjc_zone *zone = miniobjc_object_zone(object);
+  const miniobjc_zone *zone = core().zoneOf(object);
   report("alloc " + describe(object) + '\n' + describePath(cls, steps) + "  size  " + sizes +
          "\n  zone  " + printable(zone && zone->name ? zone->name : "unnamed") + '\n' +
          describeIsa(object));
 }
 
 void Trace::placed(id object) const {
-  Class cls = classOf(object);
+  Class cls = core().classOf(object);
   const Vector<Step> steps = allocations ? takeSteps(cls) : Vector<Step>();
   if (!covers(cls))
     return;
@@ -158,16 +156,17 @@ void Trace::placed(id object) const {
 }
 
 void Trace::counts(id object, int change) const {
-  if (!counting || !covers(classOf(object)))
+  if (!counting || !covers(core().classOf(object)))
     return;
   const String event = (change > 0 ? "retain " : "release ") + describe(object);
-  const size_t count = referenceCount(object);
-  report(event + (isDeallocating(object) ? ": deallocating\n"
-                                         : format(": count %zu -> %zu\n", count, count + change)));
+  const size_t count = core().referenceCount(object);
+  report(event + (core().isDeallocating(object)
+                      ? ": deallocating\n"
+                      : format(": count %zu -> %zu\n", count, count + change)));
 }
 
 void Trace::died(id object) const {
-  if (Class cls = classOf(object); counting && hasIsa(asObject(cls)) && covers(cls))
+  if (Class cls = core().classOf(object); counting && hasIsa(asObject(cls)) && covers(cls))
     report("free " + describe(object) + '\n');
 }
 

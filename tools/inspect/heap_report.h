@@ -1,7 +1,7 @@
 // The census as a table, as JSON, or as folded stacks.
 #pragma once
 
-#include "inspect/census.h"
+#include "census.h"
 
 namespace miniobjc {
 

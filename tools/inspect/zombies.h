@@ -1,7 +1,7 @@
 // Dead objects that keep their memory, and a class that no message gets past.
 #pragma once
 
-#include "model/class.h"
+#include "core.h"
 
 namespace miniobjc {
 

@@ -3,7 +3,7 @@
 
 #include "base/containers.h"
 #include "base/lifetime.h"
-#include "inspect/progress.h"
+#include "progress.h"
 
 namespace miniobjc {
 

@@ -1,7 +1,7 @@
 // Call stacks, and the names of the functions on them.
 #pragma once
 
-#include "model/class.h"
+#include "core.h"
 
 #include <link.h>
 #include <span>

@@ -1,4 +1,4 @@
-#include "inspect/trail.h"
+#include "trail.h"
 
 #include "base/thread.h"
 

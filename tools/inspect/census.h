@@ -8,7 +8,7 @@
 #pragma once
 
 #include "base/thread.h"
-#include "inspect/stack.h"
+#include "stack.h"
 
 #include <miniobjc/inspect.h>
 
@@ -110,5 +110,6 @@ struct Census {
   uint64_t births() const;
 };
 Census takeCensus();
+miniobjc_heap_usage usageOf(Class cls);
 
 } // namespace miniobjc

@@ -1,7 +1,7 @@
 // The observer, which passes what it hears to the tools that are running.
 #pragma once
 
-#include "inspect/trace.h"
+#include "trace.h"
 
 namespace miniobjc {
 

@@ -1,9 +1,8 @@
-#include "inspect/zombies.h"
+#include "zombies.h"
 
-#include "inspect/checkers.h"
-#include "inspect/report.h"
-#include "inspect/stack.h"
-#include "object/home.h"
+#include "checkers.h"
+#include "report.h"
+#include "stack.h"
 
 namespace miniobjc {
 namespace {
@@ -15,7 +14,6 @@ struct Grave {
 };
 
 struct Graveyard {
-  Lock lock{Rank::Leaf};
   FlatMap<id, Grave> graves;
   FlatSet<std::string_view> classNames;
 };
@@ -43,30 +41,31 @@ String describe(Stack stack, Symbols &symbols) {
 void defineZombieClass() {
   if (zombieClass)
     return;
-  zombieClass = objc_allocateClassPair(nullptr, "_MiniobjcZombie", 0);
-  const auto autorelease =
-      +[](id self, SEL selector) { reportZombie(self, sel_getName(selector)); };
-  class_addMethod(zombieClass, known(Known::Autorelease), MINIOBJC_IMP(autorelease), "@16@0:8");
+  zombieClass = core().allocateClassPair(nullptr, "_MiniobjcZombie", 0);
+  const auto autorelease = +[](id self, SEL selector) { reportZombie(self, nameOf(selector)); };
+  core().addMethod(zombieClass, keyOf(Known::Autorelease), MINIOBJC_IMP(autorelease), "@16@0:8");
 }
 
 bool isZombieClass(Class cls) { return cls && cls == zombieClass; }
 
 void giveZombieClass(id object) {
   const Isa isa = isaOf(object);
-  const Isa zombie = homeOf(object, isa) == Home::Isa
-                         ? isa.withoutClass().withClass(zombieClass, false)
-                         : Isa::raw(zombieClass);
+  // An owner would count without a look at the class.
+  const Isa zombie =
+      isa.isPacked()
+          ? isa.withOwner(Owner::Deallocating).withoutClass().withClass(zombieClass, false)
+          : Isa::raw(zombieClass);
   isaWord(object).store(zombie.word(), std::memory_order_release);
 }
 
 void bury(id object) {
-  Class cls = classOf(object);
+  Class cls = core().classOf(object);
   // An object that dies with its monitor held has lost its class, and a Foundation may have marked
   // it with a word that is none.
   const char *name = hasIsa(asObject(cls)) ? nameOf(cls) : "?";
   const Stack death = currentStack();
   {
-    const Guard guard(graveyard->lock);
+    const CoreGuard guard(core().leafLock);
     auto copy = graveyard->classNames.find(name);
     if (copy == graveyard->classNames.end())
       copy = graveyard->classNames.insert(copyString(name)).first;
@@ -80,7 +79,7 @@ void reportZombie(id object, const char *use) {
   checkWithSanitizer(object);
   Grave grave{"?", {}};
   {
-    const Guard guard(graveyard->lock);
+    const CoreGuard guard(core().leafLock);
     if (const auto found = graveyard->graves.find(object); found != graveyard->graves.end())
       grave = found->second;
   }

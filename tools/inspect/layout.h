@@ -1,7 +1,7 @@
 // A picture of an instance's bytes.
 #pragma once
 
-#include "model/class.h"
+#include "core.h"
 
 namespace miniobjc {
 

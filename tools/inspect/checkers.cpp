@@ -1,4 +1,4 @@
-#include "inspect/checkers.h"
+#include "checkers.h"
 
 #include "base/checkers.h"
 

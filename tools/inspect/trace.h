@@ -1,7 +1,7 @@
 // Tells of each allocation, and on request of messages, retains and releases.
 #pragma once
 
-#include "model/class.h"
+#include "core.h"
 
 namespace miniobjc {
 
