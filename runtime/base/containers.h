@@ -56,10 +56,14 @@ using FlatMap =
     tsl::robin_map<Key, Value, Hasher, std::equal_to<>, Allocator<std::pair<Key, Value>>>;
 template <class Key> using FlatSet = tsl::robin_set<Key, Hash, std::equal_to<>, Allocator<Key>>;
 
+template <class Map> bool isSparse(const Map &map, size_t leastBuckets = 64) {
+  return map.bucket_count() > leastBuckets && map.size() < map.bucket_count() / 32;
+}
+
 // Gives memory back once most of a table is unused.
 template <class Map> void eraseAndShrink(Map &map, typename Map::iterator entry) {
   map.erase(entry);
-  if (map.bucket_count() > 64 && map.size() < map.bucket_count() / 32) [[unlikely]]
+  if (isSparse(map)) [[unlikely]]
     map.rehash(0);
 }
 

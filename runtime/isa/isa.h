@@ -79,7 +79,10 @@ public:
   }
 
   // The steps of counting, which HeaderCount has too.
-  constexpr bool canRetain() const { return retained().word_ > word_; }
+  constexpr bool canRetain() const {
+    uintptr_t sum = 0;
+    return !__builtin_add_overflow(word_, uintptr_t{1} << countShift, &sum);
+  }
   constexpr bool canRelease() const { return count() > 1; }
   constexpr bool isLastReference() const { return word_ >> (countShift - 1) == 2; }
   // The object also has no destructor, and nothing in any table.

@@ -17,7 +17,7 @@ id *slotOf(id object, ptrdiff_t offset) {
 }
 
 Lock &lockFor(id object, id *slot) {
-  inPlace(object, [](auto state, auto old, ClassFlags) { return prepareForAtomics(state, old); });
+  inPlace(object, [](auto state, auto old, Class) { return prepareForAtomics(state, old); });
   return (*propertyLocks)[slot].lock;
 }
 
@@ -28,32 +28,30 @@ Lock &lockFor(id object, id *slot) {
 
 [[gnu::noinline]] id exchangeUnderLock(id object, id *slot, id value) {
   const Guard guard(lockFor(object, slot));
-  return std::exchange(*slot, value);
+  id old = *slot;
+  std::atomic_ref(*slot).store(value, std::memory_order_relaxed);
+  return old;
 }
 
 // Returns what `action` makes of the owner's sequences and the slot's content, or false if the
-// object is not this thread's.
+// object can have no owner.
 template <class Action>
 [[gnu::always_inline]] inline bool withOwnSlot(id object, id *slot, Action action) {
-  return inPlace(object, [=](auto state, auto old, ClassFlags) MINIOBJC_INLINED {
-    const Owner owner = state.owner(old);
-    return owner == ownerThread.seat->state.load(std::memory_order_relaxed).gate &&
-           action(state.asOwner(), owner, std::atomic_ref(*slot).load(std::memory_order_relaxed));
+  return inPlace(object, [=](auto state, auto old, Class) MINIOBJC_INLINED {
+    return action(state.asOwner(), state.owner(old),
+                  std::atomic_ref(*slot).load(std::memory_order_relaxed));
   });
 }
 
-// Once the object is taken away, its value and even the value's class may be freed. So both are
-// read in sequences too.
+// Once the object is taken away, its value may be freed. So that is read in a sequence too.
 [[gnu::always_inline]] inline id retainAtomically(id object, id *slot) {
   id result = nullptr;
   const auto quickly = [&](Sequence asOwner, Owner owner, id value) MINIOBJC_INLINED {
     if (!hasIsa(result = value))
       return true;
     const Isa isa(asOwner.load(value));
-    if (!isa.isPacked() || isa.owner() != owner || !isa.canRetain()) [[unlikely]]
-      return false;
-    const ClassFlags flags{static_cast<uint16_t>(asOwner.load(&isa.packedClass()->flagBits))};
-    return flags.has(ClassFlag::DefaultCounting) &&
+    return isa.isPacked() && isa.owner() == owner && isa.canRetain() &&
+           packedCountingIsDefault.load(std::memory_order_relaxed) &&
            asOwner.replace(value, isa.word(), isa.retained().word());
   };
   return withOwnSlot(object, slot, quickly) ? result : retainUnderLock(object, slot);

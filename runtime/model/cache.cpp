@@ -65,7 +65,7 @@ Table *grow(Class cls) {
 // were registered together seldom collide, so only the tables that need room get it.
 bool isCrowded(const Table &table, size_t capacity) {
   return table.occupied + 2 >= capacity / 4 * 3 ||
-         (table.displaced > 2 + table.occupied / 16 && table.occupied * sparsest > capacity);
+         (table.displaced > 16 + table.occupied / 4 && table.occupied * sparsest > capacity);
 }
 
 } // namespace

@@ -79,6 +79,9 @@ void updateFlags(Class cls) {
                           !overrides(meta, coreSelectors));
   decide(DefaultDealloc, ready && !overrides(cls, setOf(Known::Dealloc)));
 
+  if (old.has(PackedIsa) && (overridesCounting(cls, setOf(Known::Retain, Known::Release)) ||
+                             (observer && observer->wantsCounts(cls))))
+    packedCountingIsDefault = false;
   if (lost != ClassFlag{})
     cls->clear(lost);
   if (gained != ClassFlag{})

@@ -13,6 +13,10 @@ constexpr KnownSet countingSelectors =
     setOf(Known::Retain, Known::Release, Known::Autorelease, Known::RetainCount, Known::TryRetain,
           Known::IsDeallocating, Known::AllowsWeakReference, Known::RetainWeakReference);
 
+// Whether no class with packed instances has ever needed to hear of a retain or a release. That is
+// so in most programs, and saves their owners a look at the class.
+[[gnu::visibility("hidden")]] inline constinit std::atomic<bool> packedCountingIsDefault = true;
+
 // These are for realized classes, and need no lock.
 inline bool overrides(Class cls, KnownSet any) {
   return cls->record->overrides.custom.load(std::memory_order_relaxed) & any;

@@ -82,6 +82,7 @@ id objc_constructInstance(Class cls, void *bytes) {
     return nullptr;
   id object = withIsa(bytes, Isa::raw(cls));
   place(object);
+  makeMortal(object);
   return construct(object, cls) ? object : nullptr;
 }
 
@@ -123,7 +124,7 @@ namespace {
 // construct, in a block that this thread has freed. Such a thread already has its `newborn`.
 [[gnu::always_inline]] inline id createCommonInstance(Class cls) {
   const ClassFlags flags = cls->flags();
-  if (!flags.has(Small | PackedIsa, /*butNot=*/BornShared)) [[unlikely]]
+  if (!flags.has(Small | PackedIsa | Initialized, /*butNot=*/BornShared)) [[unlikely]]
     return createInstanceOrComplain(cls);
   void *memory = takeRecycled(cls->granules);
   if (!memory) [[unlikely]]

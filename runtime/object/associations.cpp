@@ -48,8 +48,6 @@ struct Values {
 
 [[gnu::noinline]] Values takeAll(id object) {
   auto &stripe = (*associations)[object];
-  if (!associations->mayHold(object) || !stripe.filterOf(object))
-    return {};
   std::unique_lock held(stripe.lock);
   const auto entries = stripe.take(object);
   held.unlock();
@@ -62,7 +60,7 @@ struct Values {
     if (id earlier = std::exchange(values.last, association.value))
       values.others->push_back(earlier);
   });
-  if (values.others)
+  if (values.others) [[unlikely]]
     std::ranges::reverse(*values.others);
   return values;
 }
@@ -84,7 +82,7 @@ struct Values {
 } // namespace
 
 void discardAssociations(id object) {
-  while (removeAll(object)) {
+  while (removeAll(object) && (*associations)[object].filterOf(object)) {
   }
 }
 
@@ -97,7 +95,7 @@ void objc_setAssociatedObject(id object, const void *key, id value, objc_Associa
     return;
   if (policy & owns)
     value = policy & copies ? send(value, Known::Copy) : retain(value);
-  if (homeOf(object) == Home::Isa)
+  if (isInIsa(object))
     setFlag(object, Isa::HasAssociations);
   if (const Association old = exchange(object, storedKey(key), {value, policy}); old.policy & owns)
     drop(old.value);
@@ -119,6 +117,6 @@ id objc_getAssociatedObject(id object, const void *key) {
 }
 
 void objc_removeAssociatedObjects(id object) {
-  if (object)
+  if (object && associations->mayHold(object))
     removeAll(object);
 }

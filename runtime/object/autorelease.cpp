@@ -38,7 +38,7 @@ void grow() {
 
 // A deallocating object would be gone before the pool could release it.
 id addToPool(id object) {
-  if (isDeallocating(object) || (homeOf(object) == Home::Nowhere && !countsItself(object))) {
+  if (isDeallocating(object) || (!countsItself(object) && homeOf(object) == Home::Nowhere)) {
     pools.returnedTo = nullptr; // or a claim could take the object that is on top
     return object;
   }

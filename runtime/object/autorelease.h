@@ -21,8 +21,8 @@ id autoreleaseSlowly(id object);
 [[gnu::always_inline]] inline id autorelease(id object) {
   if (!hasIsa(object))
     return object;
-  const auto isPlain = [](auto, auto word, ClassFlags flags) MINIOBJC_INLINED {
-    return flags.has(ClassFlag::DefaultCounting) && !word.isDeallocating();
+  const auto isPlain = [](auto, auto word, Class cls) MINIOBJC_INLINED {
+    return cls->has(ClassFlag::DefaultCounting) && !word.isDeallocating();
   };
   if (!inPlace(object, isPlain) || pools.objects.isFull()) [[unlikely]]
     return autoreleaseSlowly(object);

@@ -120,9 +120,9 @@ bool needsMessage(id object, Known selector) {
 // One try at the common step on an object with no owner. It reads the word once, because each load
 // of it waits for the atomic operation before. `step` returns its argument to decline.
 template <class Step> [[gnu::always_inline]] inline bool countShared(id object, Step step) {
-  return inPlace(object, [step](auto state, auto old, ClassFlags flags) MINIOBJC_INLINED {
+  return inPlace(object, [step](auto state, auto old, Class cls) MINIOBJC_INLINED {
     const auto next = step(old);
-    return flags.has(ClassFlag::DefaultCounting) && state.owner(old) == Owner::Shared &&
+    return cls->has(ClassFlag::DefaultCounting) && state.owner(old) == Owner::Shared &&
            next.word() != old.word() && !threadSanitizerPresent() &&
            compareAndSwap(state, old, next);
   });
@@ -150,7 +150,7 @@ template <class Step> [[gnu::always_inline]] inline bool countShared(id object, 
 }
 
 id addReference(id object) {
-  const auto quickly = [](auto state, auto old, ClassFlags)
+  const auto quickly = [](auto state, auto old, Class)
                            MINIOBJC_INLINED { return addAsOwner(state, old); };
   if (hasIsa(object) && !observer && inPlace(object, quickly)) [[likely]]
     return object;
@@ -159,7 +159,7 @@ id addReference(id object) {
 
 bool dropReference(id object) {
   bool wasLast = false;
-  const auto quickly = [&](auto state, auto old, ClassFlags) MINIOBJC_INLINED {
+  const auto quickly = [&](auto state, auto old, Class) MINIOBJC_INLINED {
     return dropAsOwner(state, old, [&] { wasLast = true; });
   };
   if (hasIsa(object) && !observer && inPlace(object, quickly)) [[likely]]
@@ -182,7 +182,7 @@ bool tryAddReference(id object) {
 }
 
 size_t referenceCount(id object) {
-  if (homeOf(object) != Home::Isa || !sideCounts->mayHold(object))
+  if (!isInIsa(object) || !sideCounts->mayHold(object))
     return withState(object, 0, UINTPTR_MAX,
                      [](auto state) -> size_t { return load(state).count(); });
   auto &side = (*sideCounts)[object];
@@ -192,7 +192,7 @@ size_t referenceCount(id object) {
 }
 
 bool isDeallocating(id object) {
-  const auto isDead = [](auto, auto old, ClassFlags) { return old.isDeallocating(); };
+  const auto isDead = [](auto, auto old, Class) { return old.isDeallocating(); };
   return hasIsa(object) &&
          (inPlace(object, isDead) ||
           (sideCounts->mayHold(object) &&

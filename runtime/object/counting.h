@@ -32,11 +32,18 @@ template <class State, class Value, class Action>
 
 // ---- objc_retain and objc_release, which send the message if the class has overridden it.
 
+// Right only for an object that has an owner. Its class has then been initialized.
+template <class Value> [[gnu::always_inline]] inline bool skipsMessages(Value, Class cls) {
+  if (std::is_same_v<Value, Isa> && packedCountingIsDefault.load(std::memory_order_relaxed))
+      [[likely]]
+    return true;
+  return cls->has(ClassFlag::DefaultCounting);
+}
+
 [[gnu::always_inline]] inline bool retainQuickly(id object) {
-  return !hasIsa(object) ||
-         inPlace(object, [](auto state, auto old, ClassFlags flags) MINIOBJC_INLINED {
-           return flags.has(ClassFlag::DefaultCounting) && addAsOwner(state, old);
-         });
+  return !hasIsa(object) || inPlace(object, [](auto state, auto old, Class cls) MINIOBJC_INLINED {
+    return skipsMessages(old, cls) && addAsOwner(state, old);
+  });
 }
 
 id retainSlowly(id object);
@@ -49,14 +56,17 @@ void releaseSlowly(id object);
 }
 
 [[gnu::always_inline]] inline void release(id object) {
-  const auto quickly = [object](auto state, auto old, ClassFlags flags) MINIOBJC_INLINED {
+  const auto quickly = [object](auto state, auto old, Class cls) MINIOBJC_INLINED {
+    if (old.canRelease()) [[likely]]
+      return skipsMessages(old, cls) && storeAsOwner(state, old, old.released());
+    const ClassFlags flags = cls->flags();
     if (!flags.has(ClassFlag::DefaultCounting)) [[unlikely]]
       return false;
     // Nothing else can reach such an object and no code runs as it dies, so any thread may free it.
     if constexpr (std::is_same_v<decltype(old), Isa>)
-      if (!old.canRelease() && old.isLastReferenceToPlainObject() && isThread(old.owner()) &&
+      if (old.isLastReferenceToPlainObject() && isThread(old.owner()) &&
           flags.has(ClassFlag::DefaultDealloc)) {
-        freeBlock(object, old.packedClass()->blockGranules());
+        freeBlock(object, cls->blockGranules());
         return true;
       }
     return dropAsOwner(state, old, [=]() MINIOBJC_INLINED { deallocate(object, flags); });
@@ -79,7 +89,7 @@ bool isDeallocating(id object);
 // Whether a Foundation may keep the object's count somewhere of its own, so that only messages can
 // tell. The class is realized.
 inline bool countsItself(id object) {
-  return homeOf(object) != Home::Isa && overridesCounting(classOf(object), countingSelectors);
+  return !isInIsa(object) && overridesCounting(classOf(object), countingSelectors);
 }
 
 // The references of a packed object that do not fit in its isa, and the HeaderCount of an object

@@ -34,9 +34,7 @@ bool isAllocated(id object) {
     defaultHeap.takes(object) ? freeBlock(object, 0) : free(object);
 }
 
-[[gnu::always_inline]] inline void returnMemory(id object) {
-  const Isa isa = isaOf(object);
-  const Home home = homeOf(object, isa);
+[[gnu::always_inline]] inline void returnMemory(id object, Isa isa, Home home) {
   if (home == Home::Isa) [[likely]] {
     if (!isa.hasAny(Isa::Synchronized) || !leaveToMonitorHolder(object)) [[likely]]
       freeBlock(object, isa.packedClass()->blockGranules());
@@ -60,11 +58,11 @@ bool isAllocated(id object) {
   }
 }
 
-[[gnu::always_inline]] inline bool mayBeInTables(id object) {
-  if (const Isa isa = isaOf(object); homeOf(object, isa) == Home::Isa) [[likely]]
+[[gnu::always_inline]] inline bool mayBeInTables(id object, Isa isa, Home home) {
+  if (home == Home::Isa) [[likely]]
     return isa.hasAny(Isa::HasAssociations | Isa::WeaklyReferenced | Isa::HasSideCount);
-  return associations->mayHold(object) || mayHaveWeakReferences(object) ||
-         sideCounts->mayHold(object);
+  return home != Home::Header || associations->mayHoldUnpacked(object) ||
+         weakReferences->mayHoldUnpacked(object) || Pin::existsAnywhere();
 }
 
 [[gnu::noinline]] void leaveOtherTables(id object) {
@@ -76,13 +74,16 @@ bool isAllocated(id object) {
 // steps that end in tail calls, and each keeps as little on the stack as it can.
 
 [[gnu::noinline]] void leaveTablesAndFree(id object) {
-  discardAssociations(object);
+  if (associations->mayHold(object))
+    discardAssociations(object);
   leaveOtherTables(object);
   freeObject(object);
 }
 
 [[gnu::noinline]] void freeDestructed(id object) {
-  mayBeInTables(object) ? leaveTablesAndFree(object) : returnMemory(object);
+  const Isa isa = isaOf(object);
+  const Home home = homeOf(object, isa);
+  mayBeInTables(object, isa, home) ? leaveTablesAndFree(object) : returnMemory(object, isa, home);
 }
 
 [[gnu::noinline]] void runDestructorsAndFree(id object, const ClassPair *part) {
@@ -99,13 +100,14 @@ bool isAllocated(id object) {
 
 void destruct(id object, const ClassPair *part) {
   runDestructors(object, part);
-  discardAssociations(object);
+  if (associations->mayHold(object))
+    discardAssociations(object);
   leaveOtherTables(object);
 }
 
 void sendDealloc(id object) {
   // A Foundation's -dealloc may keep the memory, as a zombie or for reuse, and never destruct it.
-  if (homeOf(object) != Home::Isa)
+  if (!isInIsa(object))
     endWeakReferences(object);
   send<void>(object, Known::Dealloc);
 }
@@ -115,7 +117,10 @@ void sendDealloc(id object) {
     recycleOrFree(block, granules);
 }
 
-[[gnu::noinline]] void freeObject(id object) { returnMemory(object); }
+[[gnu::noinline]] void freeObject(id object) {
+  const Isa isa = isaOf(object);
+  returnMemory(object, isa, homeOf(object, isa));
+}
 
 } // namespace miniobjc
 

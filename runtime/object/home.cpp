@@ -5,23 +5,33 @@
 
 namespace miniobjc {
 
-constinit decltype(marks) marks;
+constinit decltype(headerMarks) headerMarks;
+
+namespace {
+constinit AddressMap<std::atomic<bool>, sizeof(id), 30> mortalsInImages;
+}
 
 // What a compiler has put in an image is a literal, whatever its class.
 bool isImmortal(id object) {
   // A Foundation marks dead objects with a word that is no class.
   Class cls = isaOf(object).cls();
-  return (hasIsa(asObject(cls)) && cls->has(ClassFlag::Uncounted)) ||
-         (imageOf(object) && !isMarked(object, Mark::PlacedInImage));
+  if (hasIsa(asObject(cls)) && cls->has(ClassFlag::Uncounted))
+    return true;
+  const std::atomic<bool> *isMortal = mortalsInImages.find(object);
+  return !(isMortal && *isMortal) && imageOf(object);
+}
+
+void makeMortal(id object) {
+  if (imageOf(object))
+    mortalsInImages[object] = true;
 }
 
 // The memory may have held another object, whose count must not become this one's.
 void place(id object) {
-  if (isMarked(object, Mark::HasHeader))
+  if (hasHeader(object))
     headerOf(object).count = 0;
-  else if (imageOf(object))
-    marks[object] |= bitFor(object, Mark::PlacedInImage);
-  discardSideCount(object);
+  else if (sideCounts->mayHoldUnpacked(object))
+    discardSideCount(object);
 }
 
 } // namespace miniobjc

@@ -19,22 +19,19 @@ enum class Home : uint8_t {
   Table,   // the program allocated it, so the count is in a side table
 };
 
-// A byte for each 32 bytes of memory, with a bit of each kind for each of those four words. No two
-// objects with headers are that close, so a plain store can mark one.
-enum class Mark : uint8_t { HasHeader = 1, PlacedInImage = 16 };
-[[gnu::visibility("hidden")]] extern AddressMap<std::atomic<uint8_t>, 32, 30> marks;
+// A byte for each 32 bytes of memory. No two objects with headers are that close, so a plain store
+// can mark one. The mark says which of the four words the object starts at.
+[[gnu::visibility("hidden")]] extern AddressMap<std::atomic<uint8_t>, 32, 30> headerMarks;
 
-inline uint8_t bitFor(id object, Mark mark) {
-  return static_cast<uint8_t>(mark) << reinterpret_cast<uintptr_t>(object) / sizeof(id) % 4;
-}
+inline uint8_t markOf(id object) { return reinterpret_cast<uintptr_t>(object) + 1; }
 
-[[gnu::always_inline]] inline bool isMarked(id object, Mark mark) {
-  const std::atomic<uint8_t> *bits = marks.find(object);
-  return bits && bits->load(std::memory_order_relaxed) & bitFor(object, mark);
+[[gnu::always_inline]] inline bool hasHeader(id object) {
+  const std::atomic<uint8_t> *mark = headerMarks.find(object);
+  return mark && mark->load(std::memory_order_relaxed) == markOf(object);
 }
 
 inline void markHeader(id object, bool present) {
-  marks[object].store(present ? bitFor(object, Mark::HasHeader) : 0, std::memory_order_relaxed);
+  headerMarks[object].store(present ? markOf(object) : 0, std::memory_order_relaxed);
 }
 
 // For an object that the runtime did not allocate. Being pure, the call is dropped wherever Nowhere
@@ -45,7 +42,7 @@ inline void markHeader(id object, bool present) {
 [[gnu::always_inline]] inline Home homeOf(id object, Isa isa) {
   if (isa.isPacked()) [[likely]]
     return Home::Isa;
-  if (isMarked(object, Mark::HasHeader)) [[likely]]
+  if (hasHeader(object)) [[likely]]
     return Home::Header;
   return isImmortal(object) ? Home::Nowhere : Home::Table;
 }
@@ -54,8 +51,13 @@ inline void markHeader(id object, bool present) {
   return hasIsa(object) ? homeOf(object, isaOf(object)) : Home::Nowhere;
 }
 
+// Whether the home is the isa. A compiler cannot drop the look at the marks that homeOf would take.
+inline bool isInIsa(id object) { return hasIsa(object) && isaOf(object).isPacked(); }
+
 // Starts the life of an object that has been given a raw isa in memory that the caller provided.
 void place(id object);
+// Says that an object in a static buffer is no literal.
+void makeMortal(id object);
 
 inline Header &headerOf(id object) {
   assert(homeOf(object) == Home::Header);
@@ -64,8 +66,7 @@ inline Header &headerOf(id object) {
 
 // The start of the block of an object that the runtime allocated.
 inline char *blockOf(id object) {
-  return reinterpret_cast<char *>(object) -
-         (homeOf(object) == Home::Isa ? 0 : headerOf(object).distance);
+  return reinterpret_cast<char *>(object) - (isInIsa(object) ? 0 : headerOf(object).distance);
 }
 
 // Null unless the object is from an explicit zone.

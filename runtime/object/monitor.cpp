@@ -8,59 +8,71 @@
 
 #include <objc/objc-sync.h>
 
-#include <span>
-
 namespace miniobjc {
 namespace {
 
 // The objc_sync_enter calls for one object that have not been undone.
 struct Entry {
   id object;
-  enum class Kind : uint8_t { InIsa, InSet } kind;
+  enum class Kind : uint32_t { InIsa, InSet } kind; // NOLINT(performance-enum-size): no padding
   uint32_t recursions = 0;
+
+  bool operator==(const Entry &) const = default;
 };
 
-// A thread's entries. The newest are in a stack, and any others in a table.
+// A thread's entries. The newest are in a stack, whose unused part is zero, and any others in a
+// table.
 struct Entries {
-  static constexpr size_t capacity = 16;
-  size_t count = 0, room = 0;
-  std::array<Entry, capacity> newest{};
-  FlatMap<id, Entry> *older = nullptr;
-
-  Entry *find(id object) {
-    for (Entry &entry : backwards(std::span(newest.data(), count)))
-      if (entry.object == object)
-        return &entry;
-    return older && older->contains(object) ? &older->at(object) : nullptr;
-  }
-  void push(Entry entry) { newest[count++] = entry; }
-  // A leak checker would take the address for a use.
-  void pop() { newest[--count].object = nullptr; }
+  static constexpr Entry edge{nullptr, Entry::Kind::InSet};
+  std::array<Entry, 17> stack{edge};
+  Entry end = edge;
+  FlatMap<id, Entry> older;
 };
-constinit Entries noEntries{};
-constinit MINIOBJC_THREAD_LOCAL Entries *entered = &noEntries;
+// Until a thread has entries, it has a stack that is both empty and full.
+constinit Entry noEntries[]{Entries::edge, Entries::edge};
+constinit MINIOBJC_THREAD_LOCAL Entry *newest = noEntries;
+
+bool hasRoom() { return newest[1].kind == Entry::Kind::InIsa; }
+Entry pop() { return std::exchange(*newest--, {}); }
+
+// The entry for an object in the stack, or else the stack's bottom.
+Entry *search(id object) {
+  Entry *entry = newest;
+  while (entry->object && entry->object != object)
+    --entry;
+  return entry;
+}
+
+// Null before the thread's first entry.
+Entries *ownEntries() {
+  return newest == noEntries ? nullptr : reinterpret_cast<Entries *>(search(nullptr));
+}
+
+Entry *findEntry(id object) {
+  if (Entry *entry = search(object); entry->object)
+    return entry;
+  Entries *entries = ownEntries();
+  return entries && entries->older.contains(object) ? &entries->older.at(object) : nullptr;
+}
 
 // A later destructor may still leave what the thread has entered.
 void freeEntries(void *);
 MINIOBJC_GLOBAL ThreadExitHook entriesExitHook(freeEntries);
 void freeEntries(void *) {
-  if (entered->count || (entered->older && !entered->older->empty()))
+  if (newest->object || !ownEntries()->older.empty())
     return entriesExitHook.arm();
-  const Unique<FlatMap<id, Entry>> older(entered->older);
-  Destroy()(std::exchange(entered, &noEntries));
+  Destroy()(ownEntries());
+  newest = noEntries;
 }
 
 void makeRoom() {
-  if (entered == &noEntries) {
+  if (Entries *entries = ownEntries()) {
+    for (; newest->object; pop())
+      entries->older.emplace(newest->object, *newest);
+  } else {
     entriesExitHook.arm();
-    entered = make<Entries>(size_t{0}, Entries::capacity);
-    return;
+    newest = make<Entries>()->stack.data();
   }
-  if (!entered->older)
-    entered->older = make<FlatMap<id, Entry>>();
-  for (; entered->count; entered->pop())
-    entered->older->emplace(entered->newest[entered->count - 1].object,
-                            entered->newest[entered->count - 1]);
 }
 
 struct Monitors {
@@ -115,7 +127,7 @@ void unlock(Entry entry) {
   std::unique_lock held(stripe.lock);
   if (entry.kind == Entry::Kind::InSet)
     stripe.locked.erase(entry.object);
-  if (stripe.awaited.find(entry.object)) {
+  if (stripe.waiters && stripe.awaited.find(entry.object)) {
     held.unlock();
     ++stripe.wakeUps;
     stripe.wakeUps.notify_all();
@@ -125,9 +137,9 @@ void unlock(Entry entry) {
 [[gnu::noinline]] int enterSlowly(id object) {
   if (!object)
     return OBJC_SYNC_SUCCESS;
-  const Entry entry{object, homeOf(object) == Home::Isa ? Entry::Kind::InIsa : Entry::Kind::InSet};
+  const Entry entry{object, isInIsa(object) ? Entry::Kind::InIsa : Entry::Kind::InSet};
   if (!tryLock(entry)) {
-    if (Entry *own = entered->find(object)) {
+    if (Entry *own = findEntry(object)) {
       ++own->recursions;
       return OBJC_SYNC_SUCCESS;
     }
@@ -136,14 +148,14 @@ void unlock(Entry entry) {
   // The stripe's lock orders the others, whose object may be no address.
   if (entry.kind == Entry::Kind::InIsa)
     noteAcquire(object);
-  if (entered->count == entered->room)
+  if (!hasRoom())
     makeRoom();
-  entered->push(entry);
+  *++newest = entry;
   return OBJC_SYNC_SUCCESS;
 }
 
 [[gnu::noinline]] int exitSlowly(id object) {
-  Entry *found = entered->find(object);
+  Entry *found = findEntry(object);
   if (!found)
     return object ? OBJC_SYNC_NOT_OWNING_THREAD_ERROR : OBJC_SYNC_SUCCESS;
   if (found->recursions) {
@@ -151,12 +163,12 @@ void unlock(Entry entry) {
     return OBJC_SYNC_SUCCESS;
   }
   const Entry entry = *found;
-  if (entered->older && entered->older->contains(object)) {
-    eraseAndShrink(*entered->older, entered->older->find(object));
-  } else {
-    *found = entered->newest[entered->count - 1];
-    entered->pop();
-  }
+  if (found == newest)
+    pop();
+  else if (found == search(object))
+    *found = pop();
+  else
+    eraseAndShrink(ownEntries()->older, ownEntries()->older.find(object));
   unlock(entry);
   return OBJC_SYNC_SUCCESS;
 }
@@ -178,26 +190,23 @@ bool leaveToMonitorHolder(id object) {
 using namespace miniobjc;
 
 int objc_sync_enter(id object) {
-  if (!hasIsa(object))
+  if (!isInIsa(object) || !hasRoom())
     return enterSlowly(object);
   const Isa isa = isaOf(object);
-  if (homeOf(object, isa) != Home::Isa || isa.hasAny(Isa::Synchronized) ||
-      entered->count == entered->room ||
+  if (isa.hasAny(Isa::Synchronized) ||
       !storeAsOwner(PackedState{object}, isa, isa.with(Isa::Synchronized)))
     return enterSlowly(object);
-  entered->push({object, Entry::Kind::InIsa});
+  (++newest)->object = object;
   return OBJC_SYNC_SUCCESS;
 }
 
 // Nobody waits for an object that still has an owner.
 int objc_sync_exit(id object) {
-  const Entry *newest = entered->newest.data() + entered->count;
-  if (!entered->count || (--newest)->object != object || newest->kind != Entry::Kind::InIsa ||
-      newest->recursions)
+  if (*newest != Entry{object, Entry::Kind::InIsa})
     return exitSlowly(object);
   const Isa isa = isaOf(object);
   if (!storeAsOwner(PackedState{object}, isa, isa.with(Isa::Synchronized, false)))
     return exitSlowly(object);
-  entered->pop();
+  (newest--)->object = nullptr;
   return OBJC_SYNC_SUCCESS;
 }

@@ -67,6 +67,9 @@ Owner chooseOwner(Class cls) {
     ownerThread.newborn = Isa::newborn(takeSeat());
     startRecycling();
   }
+  // An owner would count without sending +initialize.
+  if (!cls->has(ClassFlag::Initialized) && cls->has(ClassFlag::PackedIsa))
+    return Owner::Shared;
   if (!cls->has(ClassFlag::BornShared))
     return ownerThread.newborn.owner();
   // Now and then, such a class gets another chance.

@@ -52,7 +52,8 @@ constexpr bool isThread(Owner owner) { return owner >= Owner::First && owner <= 
 Owner chooseOwner(Class cls);
 
 inline Owner ownerAtBirth(Class cls) {
-  if (!ownerThread.newborn.isPacked() || cls->has(ClassFlag::BornShared)) [[unlikely]]
+  if (!ownerThread.newborn.isPacked() ||
+      !cls->flags().has(ClassFlag::Initialized, /*butNot=*/ClassFlag::BornShared)) [[unlikely]]
     return chooseOwner(cls);
   return ownerThread.newborn.owner();
 }

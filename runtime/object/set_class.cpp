@@ -51,6 +51,10 @@ Class changePackedClass(id object, Class cls) {
   }
   cls->admitInstanceOf(classOf(object)->blockGranules());
   const auto changed = [cls](Isa isa) {
+    // An owner trusts the class to have been initialized, and to be one that is watched for
+    // overrides.
+    if (isThread(isa.owner()) && !cls->has(ClassFlag::PackedIsa | ClassFlag::Initialized))
+      isa = isa.withOwner(Owner::Shared);
     return isa.withoutClass().withClass(cls, cls->has(ClassFlag::HasDestructor));
   };
   return update(PackedState{object}, changed).cls();
@@ -62,30 +66,39 @@ void noteNewMetaclass(Class cls) {
   updateFlags(instanceClassOf(cls));
 }
 
+// An object keeps the form of its isa, because that says where its count is.
+[[gnu::noinline]] Class changeClass(id object, Isa old, Class cls) {
+  realized(cls);
+  if (isReallyPacked(object, old))
+    return changePackedClass(object, cls);
+
+  isaWord(object).store(Isa::raw(cls).word(), std::memory_order_release);
+  if (!hasIsa(reinterpret_cast<id>(old.word()))) {
+    place(object);
+    if (observer && !old.word()) [[unlikely]]
+      observer->placed(object);
+  } else if (cls->has(ClassFlag::Meta) && class_isMetaClass(old.cls())) {
+    noteNewMetaclass(reinterpret_cast<Class>(object));
+  }
+  return old.cls();
+}
+
 } // namespace
 } // namespace miniobjc
 
 using namespace miniobjc;
 
-// An object keeps the form of its isa, because that says where its count is.
+// A Foundation calls this as each of its objects is born, and again as it dies, with a word that is
+// no class.
 Class object_setClass(id object, Class cls) {
-  if (!cls)
-    return nullptr;
-  if (!hasIsa(object))
-    return classOf(object);
+  if (!cls || !hasIsa(object))
+    return cls ? classOf(object) : nullptr;
   const Isa old = isaOf(object);
-  // A Foundation marks dead objects with a word that is no class.
-  const bool isClass = hasIsa(asObject(cls)) && realized(cls);
-  if (isClass && isReallyPacked(object, old))
-    return changePackedClass(object, cls);
-
-  isaWord(object).store(Isa::raw(cls).word(), std::memory_order_release);
-  if (isClass && !hasIsa(reinterpret_cast<id>(old.word()))) {
-    place(object);
-    if (observer && !old.word()) [[unlikely]]
-      observer->placed(object);
-  } else if (isClass && cls->has(ClassFlag::Meta) && class_isMetaClass(old.cls())) {
-    noteNewMetaclass(reinterpret_cast<Class>(object));
+  if (!hasIsa(asObject(cls)) || (!old.word() && !observer && cls->has(ClassFlag::Realized))) {
+    isaWord(object).store(Isa::raw(cls).word(), std::memory_order_release);
+    if (!old.word())
+      place(object);
+    return old.cls();
   }
-  return old.cls();
+  return changeClass(object, old, cls);
 }

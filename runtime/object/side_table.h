@@ -21,7 +21,7 @@ template <class Entry, Rank rank, Isa::Flag flag> class SideTable {
       const auto [place, added] = entries_.try_emplace(object);
       if (added)
         adjustFilter(object, +1);
-      if (!everHeldRaw_.load(std::memory_order_relaxed) && homeOf(object) != Home::Isa)
+      if (!everHeldRaw_.load(std::memory_order_relaxed) && !isInIsa(object))
         everHeldRaw_.store(true, std::memory_order_relaxed);
       return place.value();
     }
@@ -30,7 +30,9 @@ template <class Entry, Rank rank, Isa::Flag flag> class SideTable {
       if (found == entries_.end())
         return {};
       Entry entry = std::move(found.value());
-      eraseAndShrink(entries_, found);
+      entries_.erase(found);
+      if (isSparse(entries_, leastBuckets_)) [[unlikely]]
+        shrink();
       adjustFilter(object, -1);
       return entry;
     }
@@ -40,12 +42,22 @@ template <class Entry, Rank rank, Isa::Flag flag> class SideTable {
     }
 
   private:
+    // A table that has grown again since it shrank is likely to go on so, and keeps more room.
+    [[gnu::noinline]] void shrink() {
+      if (shrunkTo_ && entries_.bucket_count() > shrunkTo_)
+        leastBuckets_ = 4096;
+      if (entries_.bucket_count() > leastBuckets_)
+        entries_.rehash(leastBuckets_);
+      shrunkTo_ = entries_.bucket_count();
+    }
+
     void adjustFilter(id object, int change) {
       std::atomic<uint32_t> &count = filterOf(object);
       count.store(count.load(std::memory_order_relaxed) + change, std::memory_order_release);
     }
 
     FlatMap<Unseen<id>, Entry, NeighbourHash> entries_;
+    size_t leastBuckets_ = 64, shrunkTo_ = 0;
     std::array<std::atomic<uint32_t>, 32> filter_{};
   };
 
@@ -54,8 +66,11 @@ public:
 
   // Takes no lock.
   bool mayHold(id object) {
-    if (homeOf(object) == Home::Isa)
+    if (isInIsa(object))
       return isaOf(object).hasAny(flag);
+    return mayHoldUnpacked(object);
+  }
+  bool mayHoldUnpacked(id object) {
     return everHeldRaw_.load(std::memory_order_relaxed) &&
            stripes_[object].filterOf(object).load(std::memory_order_acquire);
   }

@@ -92,17 +92,17 @@ inline Isa setFlag(id object, Isa::Flag flag) {
   });
 }
 
-// For the fast paths, which read each word once: returns `action(state, word, class's flags)` if
+// For the fast paths, which read each word once: returns `action(state, word, class)` if
 // the count is in the object's own block, and false otherwise. The object has an isa.
 template <class Action> [[gnu::always_inline]] inline bool inPlace(id object, Action action) {
   const Isa isa = load(PackedState{object});
   const Home home = homeOf(object, isa);
   if (home == Home::Isa) [[likely]]
-    return action(PackedState{object}, isa, isa.packedClass()->flags());
+    return action(PackedState{object}, isa, isa.packedClass());
   if (home != Home::Header) [[unlikely]]
     return false;
   const HeaderState state{object};
-  return action(state, load(state), isa.cls()->flags());
+  return action(state, load(state), isa.cls());
 }
 #define MINIOBJC_INLINED __attribute__((always_inline))
 

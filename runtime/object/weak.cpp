@@ -22,7 +22,7 @@ bool admitWeakReference(id object) {
       implements(cls, Known::AllowsWeakReference) &&
       !send<BOOL>(object, Known::AllowsWeakReference)) [[unlikely]]
     return false;
-  if (homeOf(object) != Home::Isa)
+  if (!isInIsa(object))
     return !isDeallocating(object);
   return !isaOf(object).isDeallocating() &&
          !setFlag(object, Isa::WeaklyReferenced).isDeallocating();

@@ -15,14 +15,10 @@ using WeakTable = SideTable<WeakLocations, Rank::WeakReferences, Isa::WeaklyRefe
 // Stores nil in every weak reference to the object.
 void clearWeakReferences(id object);
 
-// A raw object keeps no mark of having had one, yet a load from a reference that has since been
-// overwritten may still have it pinned.
-inline bool mayHaveWeakReferences(id object) {
-  return weakReferences->mayHold(object) || (Pin::existsAnywhere() && homeOf(object) != Home::Isa);
-}
-
+// The same for a dying object that may have none. A raw object keeps no mark of having had one, yet
+// a load from a reference that has since been overwritten may still have it pinned.
 inline void endWeakReferences(id object) {
-  if (mayHaveWeakReferences(object))
+  if (weakReferences->mayHold(object) || (Pin::existsAnywhere() && !isInIsa(object)))
     clearWeakReferences(object);
 }
 

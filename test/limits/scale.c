@@ -164,14 +164,20 @@ TEST(the_tables_shrink_when_their_objects_are_gone) {
   free((void *)objects);
 }
 
+static const char *encoding(int number) {
+  static char types[64];
+  snprintf(types, sizeof types, "v@:{Kind%d=i}", number);
+  return types;
+}
+
 TEST(many_encodings_of_one_selector) {
   const int count = 300000 / DIVISOR;
   SEL *typed = (SEL *)calloc(count, sizeof(SEL));
   for (int index = 0; index < count; ++index)
-    typed[index] = sel_registerTypedName_np("crowded", numbered("v@:", index));
+    typed[index] = sel_registerTypedName_np("crowded", encoding(index));
   for (int index = 0; index < count; ++index) {
-    CHECK(sel_registerTypedName_np("crowded", numbered("v@:", index)) == typed[index]);
-    CHECK_TEXT(sel_getType_np(typed[index]), numbered("v@:", index));
+    CHECK(sel_registerTypedName_np("crowded", encoding(index)) == typed[index]);
+    CHECK_TEXT(sel_getType_np(typed[index]), encoding(index));
   }
   free((void *)typed);
 }

@@ -93,6 +93,24 @@ static void check_every_path(void (*change)(void)) {
 }
 
 static void add_to_parent(void) { ADD_METHOD(side_of(parent), path->method + 1, spy); }
+static id retain_noisily(METHOD) {
+  log_event("retain");
+  return _objc_rootRetain(self);
+}
+
+TEST(an_owned_object_follows_its_class_to_another_root_that_later_overrides_retain) {
+  objc_release(objc_alloc(nsobject()));
+  id object = objc_alloc(nsobject());
+  Class root = make_class(Nil, "OtherRoot");
+  object_setClass(object, root);
+  objc_retain(object);
+  ADD_METHOD(root, "retain", retain_noisily);
+  objc_retain(object);
+  CHECK_EVENTS("retain");
+  CHECK_EQUAL(_objc_rootRetainCount(object), 3);
+  object_dispose(object);
+}
+
 TEST(adding_a_method_closes_its_fast_path) { check_every_path(add_to_parent); }
 
 static void replace_in_parent(void) {

@@ -279,7 +279,7 @@ void checkEveryObjectHasDied() {
 }
 
 bool hasOwnerId() {
-  id object = class_createInstance(objc_getRequiredClass("NSObject"), 0);
+  id object = objc_alloc(objc_getRequiredClass("NSObject"));
   const bool owned = ownerOf(object);
   objc_release(object);
   return owned;

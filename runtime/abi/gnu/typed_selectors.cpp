@@ -15,10 +15,12 @@ SEL registerTypedSelector(const char *name, const char *types) {
     return sel_registerName(name);
   const Selector *key = internSelector(name);
   SEL oldest = nullptr;
-  for (const TypedSelector *typed = key->typed; typed; typed = typed->older)
+  // Past a few dozen encodings of one name, only the very same one is looked for.
+  const TypedSelector *typed = key->typed;
+  for (unsigned seen = 0; typed && seen < 32; ++seen, typed = typed->older)
     if (strcmp(typed->types, types) == 0 || haveSameTypes(typed->types, types))
       oldest = typed;
-  return oldest ? oldest : internTypedSelector(key, types);
+  return oldest && !typed ? oldest : internTypedSelector(key, types);
 }
 
 Vector<SEL> typedSelectorsNamed(const char *name) {
