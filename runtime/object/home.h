@@ -27,7 +27,7 @@ inline uint8_t markOf(id object) { return reinterpret_cast<uintptr_t>(object) + 
 
 [[gnu::always_inline]] inline bool hasHeader(id object) {
   const std::atomic<uint8_t> *mark = headerMarks.find(object);
-  return mark && mark->load(std::memory_order_relaxed) == markOf(object);
+  return __builtin_expect(mark && mark->load(std::memory_order_relaxed) == markOf(object), true);
 }
 
 inline void markHeader(id object, bool present) {

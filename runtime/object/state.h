@@ -99,7 +99,7 @@ template <class Action> [[gnu::always_inline]] inline bool inPlace(id object, Ac
   const Home home = homeOf(object, isa);
   if (home == Home::Isa) [[likely]]
     return action(PackedState{object}, isa, isa.packedClass());
-  if (home != Home::Header) [[unlikely]]
+  if (__builtin_expect(home != Home::Header, false))
     return false;
   const HeaderState state{object};
   return action(state, load(state), isa.cls());
