@@ -22,7 +22,7 @@ constinit MINIOBJC_THREAD_LOCAL Bin *bins = noBins;
 #ifdef MINIOBJC_MIMALLOC_LIBRARY
 namespace {
 
-constexpr size_t bytesInABin = 4096, largestZeroedInline = 128;
+constexpr size_t bytesInABin = 4096, largestZeroedInline = 256;
 
 // What `bins` points to, from a thread's first use of the zone until it exits.
 struct Recycler {
