@@ -64,6 +64,8 @@ set(private_names mi_* _Z[nd]* _ZS* _ZNS* _ZNKS* _ZT[IV]* __cxa_* __gxx_* __dyna
 list(TRANSFORM private_names PREPEND --weaken-symbol=)
 add_custom_command(TARGET miniobjc_weakened POST_BUILD VERBATIM
   COMMAND ${CMAKE_OBJCOPY} --wildcard ${private_names} $<TARGET_FILE:miniobjc_weakened>)
+# objcopy cannot change the symbols of an object that is left for the linker to compile.
+target_compile_options(miniobjc_layers PRIVATE -fno-lto)
 
 # libminiobjc.so is a linker script, so the file's own name ends in the version.
 file(CONFIGURE OUTPUT empty.c CONTENT "typedef int nothing;\n")
