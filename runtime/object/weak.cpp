@@ -73,9 +73,13 @@ template <class Action> id withReferent(id *location, Action action) {
 }
 
 // For an object whose class may have code of its own to run.
-[[gnu::noinline]] id retainCustomReferent(id *location, id object, std::unique_lock<Lock> &held) {
+[[gnu::noinline]] id retainCustomReferent(id object, std::unique_lock<Lock> &held) {
   {
     const Pin pin(object);
+    // Only the object's death clears this, whereas a store may change `location`.
+    id witness = nullptr;
+    link(&witness, object);
+    const Finally forget([&] { objc_destroyWeak(&witness); });
     held.unlock();
     Class cls = realized(classOf(object));
     if (overridesCounting(cls, weakLoadSelectors) && implements(cls, Known::RetainWeakReference))
@@ -92,7 +96,7 @@ template <class Action> id withReferent(id *location, Action action) {
     if (hasHeader)
       dropReference(object);
     // The object may have died before that. It has not if its references are still to be cleared.
-    if (!isDeallocating(object) && (read(location) || weakReferences->mayHold(object)))
+    if (!isDeallocating(object) && read(&witness))
       return object;
   }
   return nullptr;
@@ -180,10 +184,10 @@ id objc_storeWeak(id *location, id object) {
 }
 
 id objc_loadWeakRetained(id *location) {
-  id found = withReferent(location, [location](id object, std::unique_lock<Lock> &held) {
+  id found = withReferent(location, [](id object, std::unique_lock<Lock> &held) {
     const Isa isa = isaOf(object);
     if (!isa.cls()->has(ClassFlag::DefaultCounting)) [[unlikely]]
-      return retainCustomReferent(location, object, held);
+      return retainCustomReferent(object, held);
     // A deallocating object has no owner.
     const bool owned = homeOf(object, isa) == Home::Isa && addAsOwner(PackedState{object}, isa);
     return owned || tryAddReference(object) ? object : nullptr;
