@@ -103,7 +103,9 @@ POOLED_TEST(a_block_is_an_object_of_the_foundation) {
 
 POOLED_TEST(a_queue_runs_subclasses_and_blocks_in_order_of_dependence) {
   NSOperationQueue *queue = [NSOperationQueue new];
-  queue.maxConcurrentOperationCount = 3;
+  // In Base 1.28, two threads that stop observing one operation may both release its observers.
+  queue.maxConcurrentOperationCount = 1;
+  [queue setSuspended:YES];
   __block atomic_int total = 0;
   for (int i = 1; i <= 20; ++i)
     @autoreleasepool {
@@ -116,6 +118,7 @@ POOLED_TEST(a_queue_runs_subclasses_and_blocks_in_order_of_dependence) {
       [queue addOperation:add];
       [queue addOperation:square];
     }
+  [queue setSuspended:NO];
   [queue waitUntilAllOperationsAreFinished];
   CHECK_EQUAL(total, 2870);
 }
