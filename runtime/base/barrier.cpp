@@ -24,13 +24,16 @@ bool visitEveryProcessor() {
   if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
     return false;
   const Finally restore([&] { sched_setaffinity(0, sizeof allowed, &allowed); });
+  bool hasMoved = false;
   for (int processor = 0; processor < CPU_SETSIZE; ++processor) {
     cpu_set_t only{};
     CPU_SET(processor, &only);
-    if (sched_setaffinity(0, sizeof only, &only) != 0 && errno != EINVAL)
+    if (sched_setaffinity(0, sizeof only, &only) == 0)
+      hasMoved = true;
+    else if (errno != EINVAL)
       return false;
   }
-  return true;
+  return hasMoved;
 }
 
 } // namespace

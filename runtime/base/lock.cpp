@@ -93,6 +93,9 @@ void Lock::protectAcrossFork() {
         action(*lock);
   };
   const auto takeAll = [] {
+    // Its holder may be waiting for a stream, whose holder may need the runtime.
+    _IO_list_lock();
+    _IO_list_unlock();
     forEachLock([](Lock &lock) {
       for (Backoff backoff; !lock.tryAcquire();)
         backoff.wait();

@@ -7,30 +7,24 @@
 namespace miniobjc {
 namespace {
 
-MINIOBJC_GLOBAL PerThread<uintptr_t> stackEnds;
-
-uintptr_t findStackEnd() {
-  pthread_attr_t attributes;
-  if (pthread_getattr_np(pthread_self(), &attributes) != 0)
-    return UINTPTR_MAX;
+struct Stack {
   void *start = nullptr;
   size_t size = 0;
-  pthread_attr_getstack(&attributes, &start, &size);
-  pthread_attr_destroy(&attributes);
-  return reinterpret_cast<uintptr_t>(start) + size;
-}
+};
+MINIOBJC_GLOBAL PerThread<Stack> stacks;
 
-// A heap may lie right above a thread's stack. Where a coroutine's stack ends, we can only guess.
+// A heap may lie right above a stack. A coroutine's stack has no known end, so it does not count.
 bool isOnStack(id object) {
   constexpr uintptr_t stackReach = uintptr_t{8} << 20;
   const auto address = reinterpret_cast<uintptr_t>(object);
-  const auto frame = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-  if (address - frame >= stackReach)
+  if (address - reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) >= stackReach)
     return false;
-  uintptr_t &stackEnd = *stackEnds;
-  if (!stackEnd)
-    stackEnd = findStackEnd();
-  return address < stackEnd || frame >= stackEnd;
+  Stack &stack = *stacks;
+  if (pthread_attr_t own; !stack.size && pthread_getattr_np(pthread_self(), &own) == 0) {
+    pthread_attr_getstack(&own, &stack.start, &stack.size);
+    pthread_attr_destroy(&own);
+  }
+  return address - reinterpret_cast<uintptr_t>(stack.start) < stack.size;
 }
 
 // The memory may be uninitialised, with a first word that only looks packed. An object that really

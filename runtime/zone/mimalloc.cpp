@@ -150,9 +150,9 @@ void *Tenant::allocate(size_t size, size_t alignment) {
 }
 
 size_t Tenant::allocateList(Bin::Block *&first, size_t count, size_t size) {
+  spend(usesHeap_ ? count * size : 0);
   if (!usesHeap_)
     return 0;
-  spend(count * size);
   const Guard guard(lodging_->lock);
   Bin::Block **end = &first;
   size_t made = 0;

@@ -5,7 +5,9 @@
 #include <miniobjc/zone.h>
 #include <objc/objc-sync.h>
 
+#include <stdlib.h>
 #include <string.h>
+#include <ucontext.h>
 
 static miniobjc_isa isa_of(id object) { return miniobjc_isa_decode(miniobjc_isa_word(object)); }
 static id tagged(uintptr_t value, unsigned tag) { return (id)(value << 3 | tag); }
@@ -102,6 +104,26 @@ TEST(an_object_just_above_the_stack_is_not_taken_for_uninitialised_memory) {
   join_thread(thread);
   pthread_attr_destroy(&attributes);
 }
+
+static ucontext_t caller, coroutine;
+
+static void move_an_object_above_the_coroutine(void) {
+  /* It is too large for any block that was freed earlier. */
+  id object = class_createInstance(nsobject(), 50000);
+  move_to_another_root(object);
+  object_dispose(object);
+}
+
+static void run_coroutine(int index IGNORED) {
+  enum { size = 100000 };
+  CHECK(getcontext(&coroutine) == 0);
+  coroutine.uc_stack = (stack_t){.ss_sp = malloc(size), .ss_size = size};
+  coroutine.uc_link = &caller;
+  makecontext(&coroutine, move_an_object_above_the_coroutine, 0);
+  CHECK(swapcontext(&caller, &coroutine) == 0);
+}
+
+TEST(an_object_just_above_a_coroutines_stack_keeps_its_count) { run_threads(1, run_coroutine); }
 
 TEST(uninitialised_memory_can_be_given_a_class_with_a_raw_isa) {
   Class root = make_class(Nil, "Root");

@@ -117,6 +117,32 @@ TEST(idle_producers_do_not_keep_what_a_consumer_has_freed) {
   CHECK(resident_megabytes() - before < 120);
 }
 
+static sem_t turn;
+
+static void *earn_a_heap_then_produce(void *extra) {
+  release_chain(make_chain(4000, 200));
+  sem_post(&finished);
+  sem_wait(&turn);
+  return produce_and_rest(extra);
+}
+
+TEST(nor_do_producers_that_already_have_a_heap) {
+  enum { count = 12 };
+  sem_init(&finished, 0, 0);
+  sem_init(&turn, 0, 0);
+  const long before = resident_megabytes();
+  for (int index = 0; index < count; ++index) {
+    start(earn_a_heap_then_produce, 200);
+    sem_wait(&finished);
+  }
+  for (int index = 0; index < count; ++index) {
+    sem_post(&turn);
+    sem_wait(&finished);
+    release_chain(reversed(batch));
+  }
+  CHECK(resident_megabytes() - before < 120);
+}
+
 /* These stand in for mimalloc's functions, and one thread dwells in the one that is named. */
 static _Thread_local const char *where_to_dwell;
 static atomic_bool dwelling;
