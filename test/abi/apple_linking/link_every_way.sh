@@ -30,3 +30,14 @@ check() {
 check -fdata-sections -fPIE -pie
 check -fno-data-sections -fno-pic -no-pie
 check -flto -flto -fPIE -pie
+
+# A program with no class of its own, and two libraries that each have one.
+for name in First Second; do
+  "${compiler[@]}" -fPIC -shared -DNAME=$name "$sources/plain.m" "${runtime[@]}" -o lib$name.so
+done
+"${compiler[@]}" -c "$sources/plain.m"
+for linker in bfd gold lld mold; do
+  "${compiler[@]}" -fuse-ld="$linker" plain.o -L. -Wl,--no-as-needed -lFirst -lSecond \
+    "${runtime[@]}" -o program
+  "${emulator[@]}" ./program
+done

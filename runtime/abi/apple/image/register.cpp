@@ -7,8 +7,10 @@ using namespace miniobjc::apple;
 #pragma GCC visibility push(hidden)
 extern "C" {
 
-// The linker defines these for each section that the image has. The others are null.
+// The linker defines these for each section that the image has. For one that it lacks, bfd would
+// take those of its libraries and then refuse them as hidden. So it gets an empty one of each.
 #define MINIOBJC_DECLARE_BOUNDS(Item, name)                                                        \
+  asm(".pushsection objc_" #name ", \"aw\"\n.popsection");                                         \
   [[gnu::weak]] extern Item __start_objc_##name[];                                                 \
   [[gnu::weak]] extern Item __stop_objc_##name[];
 MINIOBJC_APPLE_SECTIONS(MINIOBJC_DECLARE_BOUNDS)
