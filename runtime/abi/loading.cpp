@@ -3,6 +3,8 @@
 #include "language/cxx_runtime.h"
 #include "model/class_table.h"
 #include "model/images.h"
+#include "object/autorelease.h"
+#include "object/counting.h"
 
 #include <miniobjc/import.h>
 #include <objc/hooks.h>
@@ -46,6 +48,7 @@ struct Linked {
   Vector<std::pair<Class, CategorySource>> categories;
 };
 MINIOBJC_GLOBAL Immortal<Linked> linked;
+MINIOBJC_GLOBAL PerThread<Linked *> runningLoads;
 constinit size_t classesAdded = 0;
 
 // Returns the name of the class that is missing, "" if that is in an image that has yet to be
@@ -105,8 +108,7 @@ void callLoad(Class cls, IMP load) {
   callImp<void>(load, asObject(realized(cls)), known(Known::Load));
 }
 
-// Calls every +load at or above `cls` that has not begun. One may call dlopen and so come here
-// again.
+// Calls every +load at or above `cls` that has not begun.
 void loadClassAndAncestors(Class cls) {
   Vector<std::pair<Class, IMP>> loads;
   {
@@ -117,6 +119,32 @@ void loadClassAndAncestors(Class cls) {
   }
   for (; !loads.empty(); loads.pop_back())
     callLoad(loads.back().first, loads.back().second);
+}
+
+// An image that a +load opens has its turn after that method has returned.
+void callLoads(Linked due) {
+  Linked *&running = *runningLoads;
+  if (running) {
+    std::ranges::copy(due.classes, std::back_inserter(running->classes));
+    std::ranges::copy(due.categories, std::back_inserter(running->categories));
+    return;
+  }
+  running = &due;
+  const Finally end([&] { running = nullptr; });
+  // A pushed pool would commit the thread to our pools, though a Foundation may yet bring its own.
+  const size_t pool = pools.objects.size();
+  for (size_t classes = 0, categories = 0;;) {
+    if (classes < due.classes.size()) {
+      loadClassAndAncestors(due.classes[classes++]);
+    } else if (categories < due.categories.size()) {
+      if (const auto [cls, category] = due.categories[categories++]; category.load)
+        callLoad(cls, category.load);
+    } else if (pools.objects.size() > pool) {
+      release(pools.objects.pop());
+    } else {
+      return;
+    }
+  }
 }
 
 } // namespace
@@ -183,20 +211,17 @@ void ImageLoad::link() {
 }
 
 void ImageLoad::finish() {
-  const auto [classes, categories] = std::exchange(*linked, {});
+  Linked due = std::exchange(*linked, {});
   guard_.unlock();
   const auto announce = [](Class cls, const void *category) {
     if (_objc_load_callback)
       _objc_load_callback(cls, static_cast<objc_category *>(const_cast<void *>(category)));
-    loadClassAndAncestors(cls);
   };
-  for (Class cls : classes)
+  for (Class cls : due.classes)
     announce(cls, nullptr);
-  for (const auto &[cls, category] : categories) {
+  for (const auto &[cls, category] : due.categories)
     announce(cls, category.metadata);
-    if (category.load)
-      callLoad(cls, category.load);
-  }
+  callLoads(std::move(due));
 }
 
 void ImageLoad::finishPart() { waitingClasses->isEmpty() ? finish() : guard_.unlock(); }

@@ -54,7 +54,8 @@ public:
   // Links all that can be linked, and resumes what has waited. The classes are then visible by
   // name.
   void link();
-  // Releases the lock, then calls +load: superclasses first, then subclasses, then categories.
+  // Releases the lock, then calls +load in a pool: superclasses first, then subclasses, then
+  // categories.
   void finish();
   // The same, unless a class lacks its superclass. More parts are then to come, whose classes a
   // +load may use, so the calls are left to the next load.

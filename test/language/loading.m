@@ -29,6 +29,22 @@ static BOOL child_was_visible;
 @implementation Grandchild
 @end
 
+static int crumbs_alive, crumbs_after_autorelease;
+
+@interface Crumb : NSObject
+@end
+@implementation Crumb
++ (void)load {
+  ++crumbs_alive;
+  [[self new] autorelease];
+  crumbs_after_autorelease = crumbs_alive;
+}
+- (void)dealloc {
+  --crumbs_alive;
+  [super dealloc];
+}
+@end
+
 @compatibility_alias Kid Child;
 
 OBJC_ROOT_CLASS
@@ -53,6 +69,10 @@ TEST(load_runs_once_for_a_superclass_then_its_subclass_and_its_category) {
         !strcmp(order, "Parent Parent(Extras) Child"));
 #endif
   CHECK(child_was_visible);
+}
+
+TEST(what_load_autoreleases_is_released_before_main) {
+  CHECK(crumbs_after_autorelease == 1 && crumbs_alive == 0);
 }
 
 TEST(load_does_not_set_off_initialize) { CHECK(initializations_at_load + initializations == 0); }

@@ -7,6 +7,7 @@
 + (void)load {
   log_event("Kit");
   open_plugin("saw");
+  log_event("has");
   log_event(class_getName(objc_getClass("Saw")));
 }
 @end

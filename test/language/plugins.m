@@ -66,9 +66,9 @@ TEST(the_classes_of_a_closed_plugin_still_work) {
   CHECK_EVENTS("");
 }
 
-TEST(dlopen_works_inside_load) {
+TEST(a_plugin_that_load_opens_is_usable_at_once_and_has_its_own_load_afterwards) {
   open_plugin("kit");
-  CHECK_EVENTS("Kit Saw Host(Sawing) Saw");
+  CHECK_EVENTS("Kit has Saw Saw Host(Sawing)");
 }
 
 TEST(dlopen_works_inside_initialize) {
