@@ -23,10 +23,23 @@ void loadProtocols(const Sections &sections) {
     reference = internProtocol(static_cast<const ProtocolData *>(reference)->name);
 }
 
+// Whether the class descends from one that is weakly imported and missing. Such a class is never
+// adopted, and is missing too.
+bool isOrphan(Class cls) {
+  for (; cls && !asPlaceholder(cls) && !cls->has(ClassFlag::Adopted); cls = cls->superclass)
+    if (!cls->superclass)
+      return !(reinterpret_cast<const CompiledClass *>(cls)->data->flags & ClassData::isRoot);
+  return false;
+}
+
+// Spares most programs the search above. Under classesLock.
+constinit bool hasOrphans = false;
+
 void loadClass(ImageLoad &image, const link_map *home, Class cls, bool hasLoad) {
   const auto &compiled = *reinterpret_cast<const CompiledClass *>(cls);
   // The dynamic linker may have bound the symbol to another image's class of the same name.
-  if (cls->has(ClassFlag::Adopted) || imageOf(compiled.data) != home)
+  if (cls->has(ClassFlag::Adopted) || imageOf(compiled.data) != home ||
+      (hasOrphans && isOrphan(cls)))
     return;
   const Placeholder *named = asPlaceholder(compiled.superclass);
   image.addClass({
@@ -44,6 +57,8 @@ void loadClass(ImageLoad &image, const link_map *home, Class cls, bool hasLoad) 
 
 void loadClasses(ImageLoad &image, const Sections &sections) {
   const link_map *home = imageOf(&sections);
+  for (Class cls : sections.classlist)
+    hasOrphans |= !cls->superclass && isOrphan(cls);
   for (Class cls : sections.nlclslist)
     loadClass(image, home, cls, true);
   for (Class cls : sections.classlist)
@@ -52,7 +67,7 @@ void loadClasses(ImageLoad &image, const Sections &sections) {
 
 void loadCategories(ImageLoad &image, const Sections &sections) {
   for (const CategoryData *category : sections.catlist) {
-    if (!category->cls)
+    if (!category->cls || (hasOrphans && isOrphan(category->cls)))
       continue;
     const Placeholder *named = asPlaceholder(category->cls);
     image.addCategory({
@@ -70,6 +85,8 @@ void loadReferences(ImageLoad &image, const Sections &sections) {
     for (Class &reference : section)
       if (const Placeholder *named = asPlaceholder(reference))
         image.addReference(&reference, named->name, named->isMeta);
+      else if (hasOrphans && isOrphan(reference))
+        reference = nullptr;
 }
 
 } // namespace

@@ -60,7 +60,7 @@ struct ProtocolData {
 
 // One for a class, and one for its metaclass.
 struct ClassData {
-  static constexpr uint32_t compiledWithArc = 1U << 7;
+  static constexpr uint32_t isRoot = 1U << 1, compiledWithArc = 1U << 7;
 
   uint32_t flags;
   // Where the class's own ivars begin and end, given the superclass that the compiler saw.
