@@ -140,23 +140,29 @@ MINIOBJC_API void objc_setHook_getImageName(objc_hook_getImageName hook,
 
 /* The path of the program or library that defines the class; NULL for one made at run time. */
 MINIOBJC_API const char *class_getImageName(Class cls);
-/* The paths of the images that define classes, and the names of one image's classes. Free the list
-   only, not the strings. */
+/* The paths of the images that define classes, and one image's classes or their names, in the order
+   of their definitions. Free the list only, not the strings. */
 MINIOBJC_API const char **objc_copyImageNames(unsigned int *count);
 MINIOBJC_API const char **objc_copyClassNamesForImage(const char *image, unsigned int *count);
+MINIOBJC_API OBJC_UNRETAINED Class *objc_copyClassesForImage(const char *image,
+                                                             unsigned int *count);
 
 /* Calls `block`, of type void (^)(Class, BOOL *stop), for each class of an image that passes the
-   filters which are not NULL. `image` is a dlopen handle, NULL for the caller's own image, or
-   OBJC_DYNAMIC_CLASSES for the classes made at run time. */
+   filters which are not NULL, in the order of their definitions. `image` is a dlopen handle, NULL
+   for the caller's own image, or OBJC_DYNAMIC_CLASSES for the classes made at run time. */
 #define OBJC_DYNAMIC_CLASSES ((const void *)-1)
 #ifdef __BLOCKS__
 typedef void (^objc_class_visitor)(Class cls, BOOL *stop);
 #else
 typedef void *objc_class_visitor;
 #endif
-MINIOBJC_API void objc_enumerateClasses(const void *image, const char *namePrefix,
-                                        Protocol *conformingTo, Class subclassing,
-                                        objc_class_visitor block);
+#ifdef __clang__
+/* A jump would hide the caller. */
+__attribute__((not_tail_called))
+#endif
+MINIOBJC_API void
+objc_enumerateClasses(const void *image, const char *namePrefix, Protocol *conformingTo,
+                      Class subclassing, objc_class_visitor block);
 
 /* ---- Making classes ---- */
 

@@ -36,10 +36,12 @@ void objc_enumerateClasses(const void *image, const char *namePrefix, Protocol *
     return;
   auto *block = static_cast<Block *>(visitor);
   BOOL stop = !block;
-  for (Class cls : namedClasses())
-    if (!stop && imageOf(cls) == wanted &&
-        std::string_view(nameOf(cls)).starts_with(namePrefix ? namePrefix : "") &&
-        (!subclassing || inherits(cls->superclass, subclassing)) &&
-        (!conformingTo || conformsOrInherits(cls, conformingTo)))
+  const auto matches = [=](Class cls) {
+    return imageOf(cls) == wanted &&
+           std::string_view(nameOf(cls)).starts_with(namePrefix ? namePrefix : "") &&
+           (!subclassing || inherits(cls->superclass, subclassing));
+  };
+  for (Class cls : namedClassesInOrder(matches))
+    if (!stop && (!conformingTo || conformsOrInherits(cls, conformingTo)))
       reinterpret_cast<void (*)(Block *, Class, BOOL *)>(block->invoke)(block, cls, &stop);
 }

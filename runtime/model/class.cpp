@@ -66,7 +66,13 @@ ClassPair &adoptClass(Class cls, Class meta, const char *name, Origin origin) {
   adoptStruct(meta, pair.classSide, pair,
               ClassFlag::Adopted | ClassFlag::Meta | ClassFlag::Uncounted);
   adoptStruct(cls, pair.instanceSide, pair, ClassFlag::Adopted);
+  numberClass(cls);
   return pair;
+}
+
+void numberClass(Class cls) {
+  static constinit uint32_t defined = 0;
+  pairOf(cls).ordinal = ++defined;
 }
 
 void linkClass(Class cls, Class superclass) {

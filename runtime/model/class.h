@@ -140,6 +140,7 @@ struct ClassPair {
   bool loaded = false;     // its +load, if it has one, has been taken in hand
   uint8_t lookups = 0;     // by name, while it is not yet in the lock-free table
   Dialect dialect;
+  uint32_t ordinal = 0; // rises with each class that is defined
   int version = 0;
 
   // The loader's function that adds the ivars, methods, properties and protocols.
@@ -187,6 +188,9 @@ inline Dialect dialectOf(Class cls) {
 
 // Takes over words 2 to 4 of both structs, and gives them records. The superclass is untouched.
 ClassPair &adoptClass(Class cls, Class meta, const char *name, Origin origin);
+
+// Puts a class behind all others in the order of definitions. Needs classesLock.
+void numberClass(Class cls);
 
 // Points the class and its metaclass at their superclasses. Needs classesLock.
 void linkClass(Class cls, Class superclass);

@@ -24,6 +24,15 @@ Vector<Class> namedClassesLocked();
 // The same, taking classesLock. Another thread may then dispose of any that was made at run time.
 Vector<Class> namedClasses();
 
+// Those of them that pass a test, in the order of their definitions.
+template <class Test> Vector<Class> namedClassesInOrder(Test test) {
+  Vector<Class> found;
+  const Guard guard(*classesLock);
+  std::ranges::copy_if(namedClassesLocked(), std::back_inserter(found), test);
+  std::ranges::sort(found, {}, [](Class cls) { return pairOf(cls).ordinal; });
+  return found;
+}
+
 // A hook may run as soon as it is installed, so it must know its predecessor by then.
 template <class Hook> void replaceHook(std::atomic<Hook> &installed, Hook hook, Hook *previous) {
   if (!hook)

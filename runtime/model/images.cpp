@@ -8,9 +8,29 @@
 namespace miniobjc {
 namespace {
 
+// The dynamic linker has no name for the program, and its first argument may be anything.
+const char *pathOf(const link_map &image) {
+  if (*image.l_name)
+    return image.l_name;
+  static const char *const program = realpath("/proc/self/exe", nullptr);
+  return program ? program : program_invocation_name;
+}
+
+// dladdr calls the program by its first argument.
+bool hasName(const link_map &image, std::string_view name) {
+  return name == pathOf(image) || (!*image.l_name && name == program_invocation_name);
+}
+
+Vector<Class> classesOfImageNamed(const char *name) {
+  return namedClassesInOrder([name](Class cls) {
+    const link_map *image = imageOf(cls);
+    return image && name && hasName(*image, name);
+  });
+}
+
 BOOL askDynamicLinker(Class cls, const char **name) {
   const link_map *image = imageOf(cls);
-  *name = !image ? nullptr : *image->l_name ? image->l_name : program_invocation_name;
+  *name = image ? pathOf(*image) : nullptr;
   return image != nullptr;
 }
 
@@ -47,8 +67,11 @@ const char **objc_copyImageNames(unsigned *count) {
 
 const char **objc_copyClassNamesForImage(const char *image, unsigned *count) {
   Vector<const char *> names;
-  for (Class cls : namedClasses())
-    if (const char *name = nullptr; image && askDynamicLinker(cls, &name) && !strcmp(name, image))
-      names.push_back(nameOf(cls));
+  for (Class cls : classesOfImageNamed(image))
+    names.push_back(nameOf(cls));
   return copyList<const char *>(names, count);
+}
+
+Class *objc_copyClassesForImage(const char *image, unsigned *count) {
+  return copyList<Class>(classesOfImageNamed(image), count);
 }

@@ -62,7 +62,10 @@ void loadClasses(ImageLoad &image, const Sections &sections) {
   for (Class cls : sections.nlclslist)
     loadClass(image, home, cls, true);
   for (Class cls : sections.classlist)
-    loadClass(image, home, cls, false);
+    if (cls->has(ClassFlag::Adopted)) // for its +load, ahead of its turn
+      numberClass(cls);
+    else
+      loadClass(image, home, cls, false);
 }
 
 void loadCategories(ImageLoad &image, const Sections &sections) {
