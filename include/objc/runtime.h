@@ -119,7 +119,8 @@ MINIOBJC_API id objc_storeWeak(id *location, id object);
 
 /* ---- Finding classes ---- */
 
-/* The registered class with this name or alias. If there is none, the hook is asked. */
+/* The registered class with this name or alias. If there is none, the hook is asked, unless this
+   thread is already asking it for that name. */
 MINIOBJC_API Class objc_getClass(const char *name);
 MINIOBJC_API Class objc_getMetaClass(const char *name);
 /* objc_getClass without the hook. */

@@ -71,8 +71,15 @@ IMP findAndCache(Class cls, SEL selector, bool cacheAbsence) {
 } // namespace
 
 IMP lookUpSlowly(Class cls, SEL selector) {
-  const IMP imp = findAndCache(initialized(cls), selector, false);
-  return imp || !askResolver(cls, selector) ? imp : findAndCache(cls, selector, false);
+  // Where class_respondsToSelector asks the resolver, a cached absence means that it has declined.
+  const auto remembersRefusals = [cls] { return dialectOf(cls).respondingResolves; };
+  if (const Probe found = probeCache(cls, selector->key);
+      found.isCached() && !found.isImplemented() && remembersRefusals())
+    return nullptr;
+  if (const IMP imp = findAndCache(initialized(cls), selector, false))
+    return imp;
+  const bool asked = askResolver(cls, selector);
+  return asked || remembersRefusals() ? findAndCache(cls, selector, true) : nullptr;
 }
 
 Class receiverClass(id receiver, SEL selector) {

@@ -1,5 +1,6 @@
 #include "model/class_table.h"
 
+#include "base/thread.h"
 #include "model/method.h"
 
 #include <miniobjc/isa.h>
@@ -51,9 +52,17 @@ void bind(const char *name, Class cls) {
   return frequent ? frequent->cls.load(std::memory_order_acquire) : findRareClass(name);
 }
 
+MINIOBJC_GLOBAL PerThread<Vector<const char *>> namesAskedFor;
+
+// A hook may look for the class that it is being asked for, and then finds none.
 [[gnu::noinline]] Class askHook(const char *name) {
+  Vector<const char *> &open = *namesAskedFor;
+  if (!name || std::ranges::find(open, std::string_view(name)) != open.end())
+    return nullptr;
+  open.push_back(name);
+  const Finally close([&] { open.pop_back(); });
   Class cls = nullptr;
-  return name && missingClassHook.load()(name, &cls) ? cls : nullptr;
+  return missingClassHook.load()(name, &cls) ? cls : nullptr;
 }
 
 } // namespace

@@ -191,6 +191,27 @@ TEST(the_resolver_the_target_and_does_not_recognize_are_tried_in_order) {
   [object release];
 }
 
+static void send_fly(id object) {
+  @try {
+    [object fly];
+  } @catch (Resolver *thrown) {
+    log_event("caught");
+  }
+}
+
+TEST(a_resolver_that_declines_is_not_asked_again_and_the_method_can_still_be_added) {
+  id object = [Resolver new];
+  send_fly(object);
+  take_events();
+  send_fly(object);
+  CHECK(![object respondsToSelector:@selector(fly)]);
+  CHECK_EVENTS("target fly caught");
+  class_addMethod([NSObject class], @selector(fly), MINIOBJC_IMP(five), "i@:");
+  send_fly(object);
+  CHECK_EVENTS("");
+  [object release];
+}
+
 static id target;
 
 @interface Proxy : NSObject

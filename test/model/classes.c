@@ -188,6 +188,18 @@ static BOOL name_mortal_image(Class cls, const char **result) {
   return cls == mortal_class() || next_image_hook(cls, result);
 }
 
+static BOOL look_for_both(const char *name, Class *result) {
+  log_event(name);
+  CHECK(!objc_getClass("Ping") && !objc_getClass("Pong"));
+  return next_class_hook(name, result);
+}
+
+TEST(a_class_hook_is_not_asked_for_a_name_that_it_is_working_on) {
+  objc_setHook_getClass(look_for_both, &next_class_hook);
+  CHECK(!objc_getClass("Ping") && !objc_getClass("Pong"));
+  CHECK_EVENTS("Ping Pong Pong Ping");
+}
+
 TEST(a_class_made_at_run_time_has_no_image_unless_the_hook_names_one) {
   CHECK(!class_getImageName(mortal_class()));
   objc_setHook_getImageName(name_mortal_image, &next_image_hook);
