@@ -23,11 +23,12 @@ struct objc_super {
 
 /* (id receiver, SEL selector, arguments...) */
 MINIOBJC_API void objc_msgSend(void);
-/* (struct objc_super *, SEL selector, arguments...) */
+/* (struct objc_super *, SEL selector, arguments...): calls the method even if the receiver is nil.
+ */
 MINIOBJC_API void objc_msgSendSuper(void);
 /* As objc_msgSendSuper, but the search starts at the superclass of `super_class`. */
 MINIOBJC_API void objc_msgSendSuper2(void);
-/* (id receiver, Method method, arguments...): calls the method with no search. */
+/* (id receiver, Method method, arguments...): calls the method with no search, even for nil. */
 MINIOBJC_API void method_invoke(void);
 /* An IMP that treats the message as one the receiver does not implement. */
 MINIOBJC_API void _objc_msgForward(void);

@@ -63,11 +63,10 @@ returnZero:
   ret
 END objc_msgSend
 
-// x0 points to an objc_super, and is replaced by its receiver.
+// x0 points to an objc_super, and is replaced by its receiver. The method runs even for nil.
 .macro SEND_SUPER name, skip
 FUNCTION \name, 6
   ldp x0, x15, [x0, #SUPER_RECEIVER]
-  cbz x0, returnZero
   .if \skip
   ldr x15, [x15, #CLASS_SUPERCLASS]
   .endif
@@ -85,7 +84,6 @@ FUNCTION _objc_msgForward
 END _objc_msgForward
 
 FUNCTION method_invoke
-  cbz x0, returnZero
   ldp x17, x1, [x1, #METHOD_IMP]
   br x17
 END method_invoke

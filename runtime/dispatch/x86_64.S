@@ -54,7 +54,8 @@ FUNCTION \name, 6
 END \name
 .endm
 
-// `target` points to an objc_super, and is replaced by its receiver.
+// `target` points to an objc_super, and is replaced by its receiver. The method runs even for nil:
+// compilers rely on that, and use one variant whatever the result leaves on the x87 stack.
 .macro SEND_SUPER name, target, selector, skip, stret=0
 FUNCTION \name, 6
   movq SUPER_CLASS(\target), %r10
@@ -63,15 +64,11 @@ FUNCTION \name, 6
   .endif
   movq %r10, -8(%rsp) // in the red zone, for a miss
   movq SUPER_RECEIVER(\target), \target
-  testq \target, \target
-  jz 5f
   PROBE \selector, 6f
 6:
   movq -8(%rsp), %r10
   leaq miniobjc_resolveSend(%rip), %r11
   jmp resolveAndJump\stret
-5:
-  RETURN_ZERO \stret
 END \name
 .endm
 
@@ -82,15 +79,11 @@ FUNCTION \name
 END \name
 .endm
 
-.macro INVOKE name, receiver, method, stret=0
+.macro INVOKE name, method
 FUNCTION \name
-  testq \receiver, \receiver
-  jz 5f
   movq METHOD_IMP(\method), %r11
   movq METHOD_SELECTOR(\method), \method
   jmpq *%r11
-5:
-  RETURN_ZERO \stret
 END \name
 .endm
 
@@ -110,6 +103,7 @@ END \name
 // They end below 1,664 bytes on every processor. Its header must start out zero.
 #define WIDE_VECTORS 0x46
 #define XSAVE_SIZE 1664
+#define XSAVE_MXCSR 24
 #define XSAVE_HEADER 512
 
 // Calls the C++ function in r11 as (id *receiver, SEL, bool stret, Class r10), and jumps to the IMP
@@ -172,6 +166,7 @@ resolveAndJump\stret:
 5:
   xorl %edx, %edx
   movl $WIDE_VECTORS, %eax
+  stmxcsr XSAVE_MXCSR(%rsp) // or a floating-point mode that +initialize set would be undone
   xrstor (%rsp)
 6:
   EACH_INTEGER_ARGUMENT restore
@@ -192,7 +187,7 @@ SEND_SUPER objc_msgSendSuper_stret, %rsi, %rdx, skip=0, stret=1
 SEND_SUPER objc_msgSendSuper2_stret, %rsi, %rdx, skip=1, stret=1
 FORWARD _objc_msgForward, 0
 FORWARD _objc_msgForward_stret, 1
-INVOKE method_invoke, %rdi, %rsi
-INVOKE method_invoke_stret, %rsi, %rdx, stret=1
+INVOKE method_invoke, %rsi
+INVOKE method_invoke_stret, %rdx
 RESOLVE_AND_JUMP 0
 RESOLVE_AND_JUMP 1

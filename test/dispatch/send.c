@@ -8,6 +8,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
 
 typedef struct {
   long first, second;
@@ -107,14 +110,11 @@ TEST(the_other_super_variants_can_be_the_ones_that_miss) {
   ((Result(*)(void *, SEL, long, double, double))function)(target, NAMED("any"), -1, 1.5, 2.5)
 
 TEST(nil_returns_zero_in_every_result_register) {
-  struct objc_super nothing = {nil, make_class(nsobject(), "Any")};
-  void (*const variants[])(void) = {objc_msgSend, method_invoke, objc_msgSendSuper,
-                                    objc_msgSendSuper2,
+  void (*const variants[])(void) = {objc_msgSend,
                                     (void (*)(void))objc_msg_lookup(nil, NAMED("any"))};
-  for (int index = 0; index < 5; ++index) {
-    void *target = index == 2 || index == 3 ? &nothing : NULL;
-    const TwoLongs longs = CALL_DIRTY(TwoLongs, variants[index], target);
-    const TwoDoubles doubles = CALL_DIRTY(TwoDoubles, variants[index], target);
+  for (int index = 0; index < 2; ++index) {
+    const TwoLongs longs = CALL_DIRTY(TwoLongs, variants[index], nil);
+    const TwoDoubles doubles = CALL_DIRTY(TwoDoubles, variants[index], nil);
     CHECK(longs.first == 0 && longs.second == 0 && doubles.x == 0 && doubles.y == 0);
   }
   // More rounds than the x87 stack has registers.
@@ -126,14 +126,9 @@ TEST(nil_returns_zero_in_every_result_register) {
 
 #ifdef __x86_64__
 TEST(nil_leaves_a_struct_in_memory_as_it_was_and_returns_its_address) {
-  struct objc_super nothing = {nil, nsobject()};
-  void (*const variants[])(void) = {objc_msgSend_stret, method_invoke_stret,
-                                    objc_msgSendSuper_stret, objc_msgSendSuper2_stret};
-  for (int index = 0; index < 4; ++index) {
-    Large result = {{7}};
-    CHECK(CALL(Large *, variants[index], &result, index < 2 ? NULL : &nothing, 0) == &result);
-    CHECK_EQUAL(result.items[0], 7);
-  }
+  Large result = {{7}};
+  CHECK(CALL(Large *, objc_msgSend_stret, &result, nil, 0) == &result);
+  CHECK_EQUAL(result.items[0], 7);
 }
 #else
 TEST(nil_returns_zero_in_four_floating_point_registers) {
@@ -144,6 +139,20 @@ TEST(nil_returns_zero_in_four_floating_point_registers) {
   CHECK(four.a == 0 && four.b == 0 && four.c == 0 && four.d == 0);
 }
 #endif
+
+TEST(a_send_to_super_and_an_invocation_call_the_method_for_nil) {
+  set_up();
+  expected_receiver = nil;
+  struct objc_super from_base = {nil, base}, above_heir = {nil, heir};
+  SEL add = NAMED("add:"), large = NAMED("large:");
+  CHECK_EQUAL(CALL(long, objc_msgSendSuper, &from_base, add, 10), 11);
+  CHECK_EQUAL(CALL(Large, objc_msgSendSuper2_stret, &above_heir, large, 10).items[0], 10);
+  CHECK_EQUAL(CALL(long, method_invoke, nil, class_getInstanceMethod(base, add), 10), 11);
+  // More rounds than the x87 stack has registers.
+  for (int round = 0; round < 10; ++round)
+    CHECK(CALL(long double, objc_msgSendSuper2, &above_heir, NAMED("third"), 0) ==
+          third(nil, NULL));
+}
 
 TEST(an_unknown_selector_aborts_naming_the_class_and_the_selector) {
   set_up();
@@ -247,7 +256,7 @@ static id uninitialized_instance(IMP method) {
   attributes static void scramble##bytes(void) {                                                   \
     Vector##bytes ones[10];                                                                        \
     memset(ones, 0xff, sizeof ones);                                                               \
-    ((void (*)(id, SEL, TEN(Vector##bytes, v)))method_invoke)(nil, NULL, TEN_OF(ones));            \
+    ((void (*)(id, SEL, TEN(Vector##bytes, v)))objc_msgSend)(nil, NULL, TEN_OF(ones));             \
   }                                                                                                \
   attributes static void check_vectors##bytes(int used_bytes) {                                    \
     for (int index = 0; index < 10 * (bytes); ++index)                                             \
@@ -283,6 +292,25 @@ TEST(a_miss_keeps_errno_and_every_argument_register_that_the_processor_has) {
     check_vectors64(used_bytes);
 #endif
 }
+
+#ifdef __x86_64__
+static void flush_to_zero(METHOD) { _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON); }
+static void take_nothing(METHOD) {}
+
+__attribute__((noinline, target("avx"))) static void send_wide_vector(id receiver, SEL selector) {
+  ((void (*)(id, SEL, Vector32))objc_msgSend)(receiver, selector, ~(Vector32){0});
+}
+
+TEST(a_miss_keeps_the_floating_point_mode_that_initialize_has_set) {
+  if (!__builtin_cpu_supports("avx"))
+    SKIP("the processor has no AVX");
+  Class cls = make_class(nsobject(), "Mixer");
+  ADD_CLASS_METHOD(cls, "initialize", flush_to_zero);
+  ADD_CLASS_METHOD(cls, "mix:", take_nothing);
+  send_wide_vector((id)cls, NAMED("mix:"));
+  CHECK(_MM_GET_FLUSH_ZERO_MODE() == _MM_FLUSH_ZERO_ON);
+}
+#endif
 
 static double sum(METHOD, int count, ...) {
   va_list arguments;

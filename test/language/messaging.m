@@ -251,6 +251,37 @@ TEST(the_forward_handler_takes_what_no_target_will) {
   [proxy release];
 }
 
+@interface Scale : NSObject
+@end
+
+@implementation Scale
+- (long double)weight {
+  return 2;
+}
+@end
+
+@interface Vanishing : Scale
+@end
+
+@implementation Vanishing
+- (long double)weight {
+  self = nil;
+  return [super weight] + 1;
+}
+@end
+
+TEST(a_send_to_super_with_a_nil_self_keeps_the_floating_point_stack_balanced) {
+#ifdef __NEXT_RUNTIME__
+  const long double wanted = 3;
+#else
+  const long double wanted = 1; // The GNU ABIs call no method for nil.
+#endif
+  Vanishing *object = [Vanishing new];
+  for (int round = 0; round < 10; ++round)
+    CHECK([object weight] == wanted);
+  [object release];
+}
+
 @interface Thrower : NSObject
 @end
 
