@@ -230,7 +230,9 @@ MINIOBJC_API IMP class_getMethodImplementation_stret(Class cls, SEL selector);
 /* Older names of class_getMethodImplementation and class_respondsToSelector. */
 MINIOBJC_API IMP class_lookupMethod(Class cls, SEL selector);
 MINIOBJC_API BOOL class_respondsToMethod(Class cls, SEL selector);
-/* The class's own methods. One that a category hides comes after the one that hides it. */
+/* The class's own methods. Those of a category, or from class_addMethod, come before older ones,
+   and those that they hide are listed too. A category's properties and protocols also come first.
+ */
 MINIOBJC_API Method *class_copyMethodList(Class cls, unsigned int *count);
 
 /* Adds a method, or overrides an inherited one. NO if the class has its own. Copies `types`. */

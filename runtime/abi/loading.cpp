@@ -91,7 +91,7 @@ void Queue::run() {
 void attachCategory(void *source, Class cls) {
   const Unique<CategorySource> category(static_cast<CategorySource *>(source));
   if (cls->has(ClassFlag::Realized))
-    category->describe(category->metadata, cls);
+    addCategory(cls, *category);
   else
     pairOf(cls).categories.push_back(*category);
   linked->categories.emplace_back(cls, *category);

@@ -4,6 +4,7 @@
 #include "model/cache.h"
 #include "model/method.h"
 #include "model/overrides.h"
+#include "model/protocol.h"
 
 namespace miniobjc {
 
@@ -34,6 +35,23 @@ void attachToSuperclass(Class cls) {
   }
 }
 
+// Reflection lists what `describe` adds in the order of its declarations, ahead of all older
+// members. A property that is declared again is listed twice.
+template <class Describe> void addMembers(ClassPair &pair, Describe describe) {
+  const std::array sides{&pair.instanceSide, &pair.classSide};
+  const std::array methodCounts{sides[0]->methods.all().size(), sides[1]->methods.all().size()};
+  std::array properties{std::exchange(sides[0]->properties, {}),
+                        std::exchange(sides[1]->properties, {})};
+  const Vector<Protocol *> protocols = std::exchange(pair.protocols, {});
+  describe();
+  for (const size_t side : {0, 1}) {
+    sides[side]->methods.reverseFrom(methodCounts[side]);
+    std::ranges::move(properties[side], std::back_inserter(sides[side]->properties));
+  }
+  for (Protocol *protocol : protocols)
+    listProtocol(pair.protocols, protocol);
+}
+
 // The superclass is realized.
 void realizeOne(Class cls) {
   ClassPair &pair = pairOf(cls);
@@ -47,9 +65,9 @@ void realizeOne(Class cls) {
   }
   attachToSuperclass(cls);
   if (pair.describe)
-    pair.describe(cls);
+    addMembers(pair, [&] { pair.describe(cls); });
   for (const CategorySource &category : std::exchange(pair.categories, {}))
-    category.describe(category.metadata, cls);
+    addCategory(cls, category);
   if (cls->has(ClassFlag::PackedIsa))
     packedClasses->insert(cls);
   settleNewClass(cls);
@@ -73,6 +91,10 @@ ClassPair &adoptClass(Class cls, Class meta, const char *name, Origin origin) {
 void numberClass(Class cls) {
   static constinit uint32_t defined = 0;
   pairOf(cls).ordinal = ++defined;
+}
+
+void addCategory(Class cls, const CategorySource &category) {
+  addMembers(pairOf(cls), [&] { category.describe(category.metadata, cls); });
 }
 
 void linkClass(Class cls, Class superclass) {

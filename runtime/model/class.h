@@ -199,6 +199,9 @@ void linkClass(Class cls, Class superclass);
 void realizeLocked(Class cls);
 void realizeSlowly(Class cls);
 
+// Gives a class that has its own members those of a category. Needs classesLock.
+void addCategory(Class cls, const CategorySource &category);
+
 inline Class realized(Class cls) {
   if (!cls->has(ClassFlag::Realized)) [[unlikely]]
     realizeSlowly(cls);

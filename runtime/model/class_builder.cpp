@@ -33,8 +33,7 @@ void registerPair(Class cls) {
 
 void copyMembersOf(Class original, Class copy) {
   for (const UniqueMethod &method : original->record->methods.all())
-    if (!copy->record->methods.find(method->key()))
-      defineMethod(copy, method->description.name, method->imp, method->description.types);
+    defineMethod(copy, method->description.name, method->imp, method->description.types);
   for (const Unique<objc_property> &property : original->record->properties)
     copy->record->properties.emplace_back(make<objc_property>(*property));
 }

@@ -51,11 +51,15 @@ struct FreeMethod {
 };
 using UniqueMethod = std::unique_ptr<objc_method, FreeMethod>;
 
-// A class's own methods. A hidden method stands right after the one that hides it.
+// A class's own methods. One hides any before it that has its selector, and reflection lists them
+// from the last to the first.
 class MethodList {
 public:
   Method find(const Selector *key) const;
-  void add(UniqueMethod method, Method hidden);
+  void add(UniqueMethod method);
+  void reverseFrom(size_t index) {
+    std::reverse(methods_.begin() + static_cast<ptrdiff_t>(index), methods_.end());
+  }
   std::span<const UniqueMethod> all() const { return methods_; }
 
 private:

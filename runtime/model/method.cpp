@@ -12,23 +12,21 @@ Method MethodList::find(const Selector *key) const {
     const auto found = index_->find(key);
     return found == index_->end() ? nullptr : found->second;
   }
-  for (const UniqueMethod &method : methods_)
+  for (const UniqueMethod &method : backwards(methods_))
     if (method->key() == key)
       return method.get();
   return nullptr;
 }
 
-void MethodList::add(UniqueMethod method, Method hidden) {
+void MethodList::add(UniqueMethod method) {
   if (!index_ && methods_.size() == scanLimit) {
     index_.reset(make<FlatMap<const Selector *, Method>>());
     for (const UniqueMethod &earlier : methods_)
-      index_->emplace(earlier->key(), earlier.get());
+      index_->insert_or_assign(earlier->key(), earlier.get());
   }
   if (index_)
     index_->insert_or_assign(method->key(), method.get());
-  const auto place =
-      hidden ? std::ranges::find(methods_, hidden, &UniqueMethod::get) : methods_.end();
-  methods_.insert(place, std::move(method));
+  methods_.push_back(std::move(method));
 }
 
 namespace {
@@ -51,11 +49,11 @@ void publish(Method method, bool replaced) {
   advanceVersion();
 }
 
-void addOwnMethod(Class cls, SEL selector, IMP imp, const char *types, Method hidden) {
+void addOwnMethod(Class cls, SEL selector, IMP imp, const char *types, bool hides) {
   auto *method = new (orOutOfMemory(defaultHeap.allocateSmall(sizeof(objc_method))))
       objc_method{imp, {selector, types}, cls};
-  cls->record->methods.add(UniqueMethod(method), hidden);
-  publish(method, hidden != nullptr);
+  cls->record->methods.add(UniqueMethod(method));
+  publish(method, hides);
 }
 
 IMP setImp(Method method, IMP imp) {
@@ -70,14 +68,14 @@ IMP setImp(Method method, IMP imp) {
 Method addUnlessDefined(Class cls, const Selector *key, IMP imp, const char *types) {
   Method existing = cls->record->methods.find(key);
   if (!existing)
-    addOwnMethod(cls, key, imp, types ? internTypedSelector(key, types)->types : "", nullptr);
+    addOwnMethod(cls, key, imp, types ? internTypedSelector(key, types)->types : "", false);
   return existing;
 }
 
 } // namespace
 
 void defineMethod(Class cls, SEL selector, IMP imp, const char *types) {
-  addOwnMethod(cls, selector, imp, types, cls->record->methods.find(selector->key));
+  addOwnMethod(cls, selector, imp, types, cls->record->methods.find(selector->key) != nullptr);
 }
 
 Method findMethod(Class cls, const Selector *key) {
@@ -145,13 +143,10 @@ Method *class_copyMethodList(Class cls, unsigned *count) {
   if (!cls)
     return emptyList(count);
   const ClassGuard guard(cls);
-  const MethodList &methods = cls->record->methods;
-  Vector<Method> list;
-  for (const bool hidden : {false, true})
-    for (const UniqueMethod &method : methods.all())
-      if ((methods.find(method->key()) != method.get()) == hidden)
-        list.push_back(method.get());
-  return copyList<Method>(list, count);
+  const auto methods = cls->record->methods.all();
+  Method *list = copyMembers(methods, count);
+  std::reverse(list, list + (list ? methods.size() : 0));
+  return list;
 }
 
 SEL method_getName(Method method) { return method ? method->description.name : nullptr; }

@@ -82,6 +82,15 @@ TEST(methods_of_the_class_and_its_categories_are_listed_with_their_types) {
              "v24@0:8@16");
 }
 
+TEST(the_members_of_a_category_are_listed_first) {
+  Method *methods = class_copyMethodList([Item class], NULL);
+  CHECK_TEXT(sel_getName(method_getName(methods[0])), "more");
+  free((void *)methods);
+  Protocol **protocols = class_copyProtocolList([Item class], NULL);
+  CHECK_TEXT(protocol_getName(protocols[0]), "Added");
+  free((void *)protocols);
+}
+
 TEST(the_protocols_of_the_class_and_its_categories_are_listed) {
   unsigned count = 0;
   free((void *)class_copyProtocolList([Item class], &count));
@@ -115,6 +124,47 @@ TEST(a_protocol_describes_its_required_methods) {
   return 3;
 }
 @end
+
+@interface Gauge : NSObject
+@property(readonly) int level;
+@end
+
+@implementation Gauge
+- (void)first {
+}
+- (int)level {
+  return 1;
+}
+@end
+
+@interface Gauge (Settable)
+@property int level;
+@end
+
+@implementation Gauge (Settable)
+@dynamic level;
+- (void)second {
+}
+- (void)third {
+}
+@end
+
+TEST(a_property_that_a_category_declares_again_is_listed_twice) {
+  unsigned count = 0;
+  objc_property_t *properties = class_copyPropertyList([Gauge class], &count);
+  CHECK(count == 2 && properties[0] == class_getProperty([Gauge class], "level"));
+  CHECK_TEXT(property_getAttributes(properties[0]), "Ti,D");
+  CHECK_TEXT(property_getAttributes(properties[1]), "Ti,R");
+  free((void *)properties);
+}
+
+TEST(the_methods_of_one_declaration_keep_their_order) {
+  Method *methods = class_copyMethodList([Gauge class], NULL);
+  for (Method *method = methods; *method; ++method)
+    log_event(sel_getName(method_getName(*method)));
+  CHECK_EVENTS("second third first level");
+  free((void *)methods);
+}
 
 TEST(a_protocol_describes_its_optional_methods_and_its_properties) {
   Protocol *outer = @protocol(Outer);

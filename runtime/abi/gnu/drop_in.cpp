@@ -22,7 +22,7 @@ IMP chooseMethod(Class cls, SEL selector) {
       if (!front || pairOf(each).origin == Origin::BuiltIn)
         continue;
       methods.push_back(front);
-      for (const UniqueMethod &method : each->record->methods.all())
+      for (const UniqueMethod &method : backwards(each->record->methods.all()))
         if (method->key() == selector->key && method.get() != front)
           methods.push_back(method.get());
     }

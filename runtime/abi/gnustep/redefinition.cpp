@@ -18,9 +18,8 @@ bool haveSameLayout(Class one, Class other) {
          std::ranges::equal(pairOf(one).ivars, pairOf(other).ivars, {}, placeOf, placeOf);
 }
 
-// Backwards, so that a method still comes after any that it hides.
 void copyMethods(Class from, Class to) {
-  for (const UniqueMethod &method : backwards(from->record->methods.all()))
+  for (const UniqueMethod &method : from->record->methods.all())
     defineMethod(to, method->description.name, method->imp, method->description.types);
 }
 
