@@ -179,8 +179,9 @@ MINIOBJC_API void objc_registerClassPair(Class cls);
 /* Frees a class made at run time, which must have no instances. One that has subclasses or was
    compiled is refused with a message. */
 MINIOBJC_API void objc_disposeClassPair(Class cls);
-/* A registered class with the superclass, ivars, methods, properties and protocols of `original`.
-   Nil if the name is taken. */
+/* A registered class with the superclass, ivars, properties and protocols of `original`, and copies
+   of its instance methods. The two share one metaclass, so disposing of `original` afterwards frees
+   only its name. Nil if the name is taken or `original` is not registered. */
 MINIOBJC_API Class objc_duplicateClass(Class original, const char *name, size_t extraBytes);
 
 /* ---- Classes ---- */

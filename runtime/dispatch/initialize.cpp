@@ -38,7 +38,7 @@ void await(ClassPair &pair, Held &held) {
 
 void run(ClassPair &pair, Held &held) {
   Class meta = pair.classSide.cls;
-  if (!overrides(meta, setOf(Known::Initialize))) {
+  if (pair.original || !overrides(meta, setOf(Known::Initialize))) {
     pair.initialization.store(Initialization::Finished, std::memory_order_relaxed);
     return;
   }
@@ -65,7 +65,7 @@ void run(ClassPair &pair, Held &held) {
 }
 
 void markInitialized(Class cls) {
-  Class meta = cls->isa;
+  Class meta = metaclassOf(cls);
   meta->set(ClassFlag::Initialized);
   cls->set(ClassFlag::Initialized);
   updateFlags(cls);
@@ -80,7 +80,8 @@ void initializeSlowly(Class cls) {
   Held held(*classesLock);
   realizeLocked(cls);
   Vector<Class> chain;
-  for (cls = instanceClassOf(cls); cls && !cls->has(ClassFlag::Initialized); cls = cls->superclass)
+  for (cls = instanceClassOf(cls); cls && !cls->has(ClassFlag::Initialized);
+       cls = pairOf(cls).original ? pairOf(cls).original : cls->superclass.load())
     chain.push_back(cls);
 
   // A subclass that finishes inside its superclass's +initialize is not marked, so that other

@@ -10,7 +10,8 @@ size_t attributeEnd(std::string_view text) {
   bool quoted = false;
   for (size_t at = 0; at < text.size(); ++at) {
     const char character = text[at];
-    if (character == '"')
+    // A quote opens around a long name, a class's name or a field's name.
+    if (character == '"' && (quoted || depth || at == 0 || text[at - 1] == '@'))
       quoted = !quoted;
     else if (quoted)
       continue;

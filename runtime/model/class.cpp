@@ -24,7 +24,7 @@ void adoptStruct(Class cls, ClassRecord &record, ClassPair &pair, ClassFlag flag
 }
 
 void attachToSuperclass(Class cls) {
-  for (Class side : {cls, cls->isa.load()}) {
+  for (Class side : {cls, metaclassOf(cls)}) {
     if (!side->superclass)
       continue;
     ClassRecord &record = *side->record;
@@ -79,6 +79,7 @@ ClassPair &adoptClass(Class cls, Class meta, const char *name, Origin origin) {
   ClassPair &pair = *make<ClassPair>();
   pair.name = name;
   pair.origin = origin;
+  pair.classSide.version = 7; // what Apple's metaclasses report
   pair.registered = origin != Origin::Dynamic;
   cls->isa.store(meta, std::memory_order_relaxed);
   adoptStruct(meta, pair.classSide, pair,
@@ -98,7 +99,7 @@ void addCategory(Class cls, const CategorySource &category) {
 }
 
 void linkClass(Class cls, Class superclass) {
-  Class meta = cls->isa, supermeta = superclass ? superclass->isa.load() : nullptr;
+  Class meta = metaclassOf(cls), supermeta = superclass ? superclass->isa.load() : nullptr;
   cls->superclass.store(superclass, std::memory_order_release);
   meta->superclass.store(superclass ? supermeta : cls, std::memory_order_release);
   meta->isa.store(superclass ? supermeta->isa.load() : meta, std::memory_order_release);
@@ -126,7 +127,7 @@ void realizeSlowly(Class cls) {
 }
 
 void detachFromSuperclass(Class cls) {
-  for (Class side : {cls, cls->isa.load()}) {
+  for (Class side : {cls, metaclassOf(cls)}) {
     if (!side->superclass)
       continue;
     const ClassRecord &record = *side->record;
@@ -149,11 +150,11 @@ Class class_getSuperclass(Class cls) { return cls ? cls->superclass.load() : nul
 
 size_t class_getInstanceSize(Class cls) { return cls ? instanceSizeOf(realized(cls)) : 0; }
 
-int class_getVersion(Class cls) { return cls ? pairOf(cls).version : 0; }
+int class_getVersion(Class cls) { return cls ? cls->record->version : 0; }
 
 void class_setVersion(Class cls, int version) {
   if (cls)
-    pairOf(cls).version = version;
+    cls->record->version = version;
 }
 
 Class miniobjc::changeSuperclass(Class cls, Class superclass) {
@@ -174,7 +175,7 @@ Class miniobjc::changeSuperclass(Class cls, Class superclass) {
     linkClass(heir, heir->superclass);
     return true;
   });
-  for (Class side : {cls, cls->isa.load()}) {
+  for (Class side : {cls, metaclassOf(cls)}) {
     refreshCaches(side);
     updateOverrides(side);
   }

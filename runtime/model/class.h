@@ -114,6 +114,7 @@ struct ClassRecord {
   MethodList methods;
   PropertyList properties;
   Overrides overrides;
+  int version = 0;
   std::atomic<void *> observation = nullptr; // the observer's own record of the class
 };
 
@@ -138,10 +139,11 @@ struct ClassPair {
   bool linked = false;     // its superclasses are all known
   bool registered = false; // its layout is final
   bool loaded = false;     // its +load, if it has one, has been taken in hand
-  uint8_t lookups = 0;     // by name, while it is not yet in the lock-free table
+  bool duplicated = false;
+  uint8_t lookups = 0; // by name, while it is not yet in the lock-free table
   Dialect dialect;
-  uint32_t ordinal = 0; // rises with each class that is defined
-  int version = 0;
+  uint32_t ordinal = 0;     // rises with each class that is defined
+  Class original = nullptr; // of a duplicate, which shares its metaclass and its +initialize
 
   // The loader's function that adds the ivars, methods, properties and protocols.
   void (*describe)(Class cls) = nullptr;
@@ -168,6 +170,8 @@ inline const char *nameOf(Class cls) { return pairOf(cls).name; }
 inline id asObject(Class cls) { return reinterpret_cast<id>(cls); }
 // The class for a class or its metaclass.
 inline Class instanceClassOf(Class cls) { return pairOf(cls).instanceSide.cls; }
+// Its own, which is not its isa if it is a duplicate or object_setClass has lent it another.
+inline Class metaclassOf(Class cls) { return pairOf(cls).classSide.cls; }
 
 inline size_t instanceSizeOf(Class cls) {
   return cls->has(ClassFlag::Meta) ? sizeof(objc_class) : roundUp(pairOf(cls).usedSize, 8);

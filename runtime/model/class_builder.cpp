@@ -31,13 +31,6 @@ void registerPair(Class cls) {
   nameClass(cls);
 }
 
-void copyMembersOf(Class original, Class copy) {
-  for (const UniqueMethod &method : original->record->methods.all())
-    defineMethod(copy, method->description.name, method->imp, method->description.types);
-  for (const Unique<objc_property> &property : original->record->properties)
-    copy->record->properties.emplace_back(make<objc_property>(*property));
-}
-
 } // namespace
 } // namespace miniobjc
 
@@ -63,19 +56,24 @@ Class objc_duplicateClass(Class original, const char *name, size_t extraBytes) {
   if (!original || !name || class_isMetaClass(original))
     return nullptr;
   const ClassGuard guard(original);
-  Class copy = allocatePair(original->superclass, name, extraBytes);
+  ClassPair &from = pairOf(original);
+  Class copy = from.registered ? allocatePair(original->superclass, name, extraBytes) : nullptr;
   if (!copy)
     return nullptr;
-  const ClassPair &from = pairOf(original);
   ClassPair &to = pairOf(copy);
-  to.version = from.version;
+  from.duplicated = true;
+  to.original = from.original ? from.original : original;
+  to.dialect = from.dialect;
   to.usedSize = from.usedSize;
   to.alignment = from.alignment;
   to.protocols = from.protocols;
   for (const Unique<objc_ivar> &ivar : from.ivars)
     to.ivars.emplace_back(make<objc_ivar>(*ivar));
-  copyMembersOf(original, copy);
-  copyMembersOf(original->isa, copy->isa);
+  copy->record->version = original->record->version;
+  copy->record->properties = original->record->properties;
+  for (const UniqueMethod &method : original->record->methods.all())
+    defineMethod(copy, method->description.name, method->imp, method->description.types);
+  copy->isa = original->isa.load();
   registerPair(copy);
   return copy;
 }

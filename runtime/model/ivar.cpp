@@ -11,6 +11,11 @@ constexpr size_t longestRun = 15; // of words, in half a byte
 
 size_t ownIvarsStart(Class cls) { return cls->superclass ? pairOf(cls->superclass).usedSize : 0; }
 
+// A duplicate is described by the very ivars of its original.
+const Vector<Unique<objc_ivar>> &reflectedIvars(Class cls) {
+  return pairOf(pairOf(cls).original ? pairOf(cls).original : cls).ivars;
+}
+
 String encodeLayout(Class cls, Ownership ownership) {
   String layout;
   size_t position = roundUp(ownIvarsStart(cls), word);
@@ -127,7 +132,7 @@ Ivar class_getInstanceVariable(Class cls, const char *name) {
     return nullptr;
   const ClassGuard guard(cls);
   for (; cls; cls = cls->superclass)
-    if (Ivar ivar = cls->has(ClassFlag::Meta) ? nullptr : findNamed(pairOf(cls).ivars, name))
+    if (Ivar ivar = cls->has(ClassFlag::Meta) ? nullptr : findNamed(reflectedIvars(cls), name))
       return ivar;
   return nullptr;
 }
@@ -140,7 +145,7 @@ Ivar *class_copyIvarList(Class cls, unsigned *count) {
   if (!cls || cls->has(ClassFlag::Meta))
     return emptyList(count);
   const ClassGuard guard(cls);
-  return copyMembers(pairOf(cls).ivars, count);
+  return copyMembers(reflectedIvars(cls), count);
 }
 
 const char *ivar_getName(Ivar ivar) { return ivar ? ivar->name.c_str() : nullptr; }

@@ -31,8 +31,10 @@ struct objc_ivar {
   Ownership ownershipOfWord(size_t index) const { return words.empty() ? ownership : words[index]; }
 };
 
+// The first two words are Apple's.
 struct objc_property {
-  miniobjc::String name, attributes;
+  const char *name = nullptr, *attributes = nullptr;
+  miniobjc::Unique<char> nameCopy{}, attributesCopy{};
 };
 
 namespace miniobjc {
@@ -70,11 +72,13 @@ private:
   Unique<FlatMap<const Selector *, Method>> index_;
 };
 
-using PropertyList = Vector<Unique<objc_property>>;
+// A duplicate of a class shares its properties.
+using PropertyList = Vector<std::shared_ptr<objc_property>>;
 
 // The first of `members` with this name.
-template <class Member> Member *findNamed(const Vector<Unique<Member>> &members, const char *name) {
-  for (const Unique<Member> &member : members)
+template <class Holder>
+typename Holder::element_type *findNamed(const Vector<Holder> &members, std::string_view name) {
+  for (const Holder &member : members)
     if (member->name == name)
       return member.get();
   return nullptr;
@@ -82,7 +86,7 @@ template <class Member> Member *findNamed(const Vector<Unique<Member>> &members,
 
 // The result of a "copy" function, for members.
 template <class Members> auto copyMembers(const Members &members, unsigned *count) {
-  using Pointer = typename Members::value_type::pointer;
+  using Pointer = typename Members::value_type::element_type *;
   Vector<Pointer> pointers;
   pointers.reserve(members.size());
   for (const auto &member : members)

@@ -68,15 +68,16 @@ void updateFlags(Class cls) {
 
   const bool ready = old.has(Initialized);
   // A change to a metaclass that object_setClass has lent to the class does not lead here.
-  const bool allocates = meta == pair.classSide.cls && implements(meta, Known::Alloc) &&
-                         !overrides(meta, allocationSelectors);
+  const bool hasOwnMeta = meta == metaclassOf(cls);
+  const bool allocates =
+      hasOwnMeta && implements(meta, Known::Alloc) && !overrides(meta, allocationSelectors);
   decide(DefaultAlloc, ready && allocates);
   decide(DefaultInit, ready && (allocates || implements(cls, Known::Init)) &&
                           !overrides(cls, setOf(Known::Init)));
   decide(DefaultCounting, ready && !old.has(Uncounted) && !overrides(cls, countingSelectors) &&
                               !(observer && observer->wantsCounts(cls)));
-  decide(DefaultCore, ready && implements(cls, Known::Self) && !overrides(cls, coreSelectors) &&
-                          !overrides(meta, coreSelectors));
+  decide(DefaultCore, ready && hasOwnMeta && implements(cls, Known::Self) &&
+                          !overrides(cls, coreSelectors) && !overrides(meta, coreSelectors));
   decide(DefaultDealloc, ready && !overrides(cls, setOf(Known::Dealloc)));
 
   if (old.has(PackedIsa) && (overridesCounting(cls, setOf(Known::Retain, Known::Release)) ||

@@ -12,13 +12,22 @@ objc_property_t findProperty(Class cls, const char *name) {
   return nullptr;
 }
 
+std::string_view attributesOf(objc_property_t property) {
+  return property->attributes ? property->attributes : "";
+}
+
 } // namespace
 
 void defineProperty(PropertyList &properties, const char *name, std::string_view attributes) {
-  if (objc_property_t property = findNamed(properties, name))
-    property->attributes = attributes;
-  else
-    properties.emplace_back(make<objc_property>(name, String(attributes)));
+  objc_property_t property = findNamed(properties, name);
+  if (!property) {
+    property =
+        properties.emplace_back(std::allocate_shared<objc_property>(Allocator<char>())).get();
+    property->nameCopy.reset(copyString(name));
+    property->name = property->nameCopy.get();
+  }
+  property->attributesCopy.reset(copyString(attributes));
+  property->attributes = property->attributesCopy.get();
 }
 
 } // namespace miniobjc
@@ -59,20 +68,20 @@ void class_replaceProperty(Class cls, const char *name, const objc_property_attr
 }
 
 const char *property_getName(objc_property_t property) {
-  return property ? property->name.c_str() : nullptr;
+  return property ? property->name : nullptr;
 }
 
 const char *property_getAttributes(objc_property_t property) {
-  return property ? property->attributes.c_str() : nullptr;
+  return property ? property->attributes : nullptr;
 }
 
 objc_property_attribute_t *property_copyAttributeList(objc_property_t property, unsigned *count) {
   if (!property)
     return emptyList(count);
   const Guard guard(*classesLock);
-  const Vector<Attribute> attributes = splitAttributes(property->attributes);
+  const Vector<Attribute> attributes = splitAttributes(attributesOf(property));
   const size_t listSize = (attributes.size() + 1) * sizeof(objc_property_attribute_t);
-  const size_t textSize = property->attributes.size() + 2 * attributes.size();
+  const size_t textSize = attributesOf(property).size() + 2 * attributes.size();
   void *block = attributes.empty() ? nullptr : calloc(1, listSize + textSize);
   if (!block)
     return emptyList(count);
@@ -92,7 +101,7 @@ char *property_copyAttributeValue(objc_property_t property, const char *name) {
   if (!property || !name)
     return nullptr;
   const Guard guard(*classesLock);
-  for (const Attribute &attribute : splitAttributes(property->attributes))
+  for (const Attribute &attribute : splitAttributes(attributesOf(property)))
     if (attribute.name == name)
       return strndup(attribute.value.data(), attribute.value.size());
   return nullptr;

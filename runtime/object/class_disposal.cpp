@@ -9,7 +9,7 @@ namespace {
 
 bool hasSubclasses(Class cls) {
   Class first = cls->record->firstSubclass;
-  return first && (first != cls->isa || first->record->nextSibling);
+  return first && (first != metaclassOf(cls) || first->record->nextSibling);
 }
 
 // Takes the class out of reach of other threads, unless it has to stay.
@@ -24,6 +24,8 @@ bool withdraw(Class cls) {
     return false;
   }
   unnameClass(cls);
+  if (pairOf(cls).duplicated) // The duplicate still needs the metaclass.
+    return false;
   detachFromSuperclass(cls);
   packedClasses->erase(cls);
   for (std::atomic<Class> &tagged : miniobjc_taggedClasses)
@@ -42,7 +44,7 @@ void objc_disposeClassPair(Class cls) {
     return;
   if (observer)
     observer->disposes(cls);
-  for (Class side : {cls, cls->isa.load()}) {
+  for (Class side : {cls, metaclassOf(cls)}) {
     destruct(asObject(side), nullptr);
     freeCache(side);
   }

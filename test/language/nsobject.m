@@ -108,6 +108,24 @@ TEST(every_way_to_allocate_honours_alloc_with_zone) {
   CHECK((void *)[only zone] == miniobjc_zone_default());
 }
 
+static id stubbed(id self, SEL selector) {
+  log_event(sel_getName(selector));
+  return self;
+}
+
+// Mocking libraries stub class methods in this way.
+TEST(new_honours_an_override_in_a_borrowed_metaclass) {
+  Class mock = objc_allocateClassPair([Dog class], "Mock", 0);
+  objc_registerClassPair(mock);
+  [objc_opt_new([Dog class]) release];
+  Class own = object_setClass((id)[Dog class], object_getClass((id)mock));
+  class_addMethod(object_getClass((id)mock), @selector(new), MINIOBJC_IMP(stubbed), "@@:");
+  CHECK(objc_opt_new([Dog class]) == (id)[Dog class] && [Dog new] == (id)[Dog class]);
+  object_setClass((id)[Dog class], own);
+  [objc_opt_new([Dog class]) release];
+  CHECK_EVENTS("dealloc new new dealloc");
+}
+
 TEST(identity_is_the_address) {
   id one = [Dog new], other = [Dog new];
   CHECK([one self] == one && [one isEqual:one] && ![one isEqual:other] && ![one isEqual:nil]);

@@ -27,6 +27,12 @@ TEST(Attributes, SplittingUndoesJoining) {
   }
 }
 
+TEST(Attributes, AStrayQuoteHidesNoComma) {
+  const Vector<Attribute> found = splitAttributes("Gget\",N");
+  ASSERT_EQ(found.size(), 2);
+  EXPECT_EQ(found[0].value, "get\"");
+}
+
 TEST(Attributes, MalformedTextBecomesPartOfAValue) {
   const Vector<Attribute> found = splitAttributes(",,R,T{open=i,N");
   ASSERT_EQ(found.size(), 2);

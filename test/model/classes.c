@@ -112,8 +112,8 @@ TEST(a_class_and_its_metaclass_have_their_extra_bytes_and_a_version) {
   }
   CHECK(SEND(Class, cls, "class") == cls && class_getVersion(cls) == 0);
   CHECK_TEXT(class_getName(cls), "Roomy");
-  class_setVersion(cls, 7);
-  CHECK_EQUAL(class_getVersion(cls), 7);
+  class_setVersion(cls, 3);
+  CHECK(class_getVersion(cls) == 3 && class_getVersion(meta_of(cls)) == 7);
   CHECK(!objc_allocateClassPair(nsobject(), "Huge", SIZE_MAX));
 }
 
@@ -152,6 +152,29 @@ TEST(a_duplicate_has_the_members_of_its_original_and_then_its_own_life) {
   CHECK(class_getProperty(copy, "size"));
   CHECK(class_conformsToProtocol(copy, objc_getProtocol("NSObject")));
   objc_release(object);
+}
+
+static void log_initialize(METHOD) { log_event(class_getName((Class)self)); }
+
+TEST(a_duplicate_shares_the_metaclass_ivars_and_properties_of_its_original) {
+  Class original = begin_class(nsobject(), "Original");
+  CHECK(class_addIvar(original, "size", 8, 3, "q") && class_addProperty(original, "size", NULL, 0));
+  CHECK(!objc_duplicateClass(original, "Early", 0));
+  objc_registerClassPair(original);
+  Class copy = objc_duplicateClass(original, "Copy", 0);
+  CHECK(meta_of(copy) == meta_of(original));
+  CHECK(class_getInstanceVariable(copy, "size") == class_getInstanceVariable(original, "size"));
+  CHECK(class_getProperty(copy, "size") == class_getProperty(original, "size"));
+  ADD_CLASS_METHOD(original, "initialize", log_initialize);
+  ADD_CLASS_METHOD(original, "number", two);
+  id object = class_createInstance(copy, 0);
+  CHECK(SEND(Class, object, "class") == copy);
+  CHECK_EVENTS("Original");
+  CHECK_EQUAL(SEND(long, copy, "number"), 2);
+  objc_release(object);
+  objc_disposeClassPair(copy);
+  CHECK(!objc_getClass("Copy") && SEND(long, original, "number") == 2);
+  CHECK_EVENTS("");
 }
 
 TEST(a_new_superclass_changes_what_is_inherited_unless_it_forms_a_cycle) {
