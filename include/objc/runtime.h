@@ -236,7 +236,8 @@ MINIOBJC_API BOOL class_respondsToMethod(Class cls, SEL selector);
  */
 MINIOBJC_API Method *class_copyMethodList(Class cls, unsigned int *count);
 
-/* Adds a method, or overrides an inherited one. NO if the class has its own. Copies `types`. */
+/* Adds a method, or overrides an inherited one. NO if the class has its own. Copies `types`.
+   A NULL `imp` hides an inherited method, unless the runtime itself sends that selector. */
 MINIOBJC_API BOOL class_addMethod(Class cls, SEL selector, IMP imp, const char *types);
 /* Changes the class's own method and returns its old IMP, or adds one and returns NULL. */
 MINIOBJC_API IMP class_replaceMethod(Class cls, SEL selector, IMP imp, const char *types);

@@ -111,9 +111,12 @@ void refreshCaches(Class cls) {
 using namespace miniobjc;
 
 BOOL class_addMethod(Class cls, SEL selector, IMP imp, const char *types) {
-  if (!cls || !selector || !imp)
+  if (!cls || !selector)
     return NO;
   const ClassGuard guard(cls);
+  // A null IMP serves only to hide a method, and the runtime calls some without a look.
+  if (!imp && (!findMethod(cls, selector->key) || asKnownSet(selector->key)))
+    return NO;
   return !addUnlessDefined(cls, selector->key, imp, types);
 }
 

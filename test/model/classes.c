@@ -306,6 +306,17 @@ TEST(a_method_is_added_once_and_described_by_copies_of_its_arguments) {
   free((void *)methods);
 }
 
+TEST(a_null_implementation_hides_an_inherited_method) {
+  Class parent = make_class(nsobject(), "Parent"), child = make_class(parent, "Child");
+  ADD_METHOD(parent, "number", one);
+  CHECK(class_getMethodImplementation(child, NAMED("number")) == MINIOBJC_IMP(one));
+  CHECK(class_addMethod(child, NAMED("number"), NULL, "q@:"));
+  CHECK(class_getMethodImplementation(child, NAMED("number")) == MINIOBJC_IMP(_objc_msgForward));
+  CHECK(!class_respondsToSelector(child, NAMED("number")));
+  CHECK(class_respondsToSelector(parent, NAMED("number")));
+  CHECK(!class_addMethod(meta_of(child), NAMED("initialize"), NULL, "v@:"));
+}
+
 TEST(a_change_of_method_reaches_the_subclasses_that_inherit_it_and_no_other) {
   Class top = make_class(nsobject(), "Top"), middle = make_class(top, "Middle");
   Class bottom = make_class(middle, "Bottom");
