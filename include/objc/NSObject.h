@@ -40,6 +40,13 @@ typedef struct _NSZone NSZone;
 - (NSUInteger)retainCount OBJC_ARC_UNAVAILABLE;
 /* The miniobjc_zone that the object came from. */
 - (NSZone *)zone OBJC_ARC_UNAVAILABLE;
+
+/* "<Name: address>", and for a class its name. With no Foundation the result answers the messages
+   of MiniobjcLiteral, below, once it is converted to id. */
+@property(readonly, copy) NSString *description;
+@optional
+/* NSObject's sends -description. */
+@property(readonly, copy) NSString *debugDescription;
 @end
 
 OBJC_ROOT_CLASS
@@ -71,6 +78,8 @@ OBJC_ROOT_CLASS
 + (Class)class;
 + (Class)superclass;
 + (NSUInteger)hash;
++ (NSString *)description;
++ (NSString *)debugDescription;
 + (BOOL)isSubclassOfClass:(Class)cls;
 + (BOOL)conformsToProtocol:(Protocol *)protocol;
 + (BOOL)instancesRespondToSelector:(SEL)selector;
@@ -87,7 +96,7 @@ OBJC_ROOT_CLASS
 /* What a string literal answers. Literals are equal when their text is, and are never deallocated.
    For GNUstep's ABI clang gives them the type NSString *, so convert one to id first. */
 @protocol MiniobjcLiteral
-/* The text, which lives for ever. */
+/* The text, which lives as long as the string. */
 - (const char *)UTF8String;
 /* The number of UTF-16 units, and one of them. An index past the end aborts. */
 - (NSUInteger)length;

@@ -4,6 +4,8 @@
 #include "language/built_in.h"
 #include "model/ivar.h"
 
+#include <objc/objc-arc.h>
+
 #include <bit>
 
 namespace miniobjc {
@@ -65,7 +67,9 @@ void describe(Class cls) {
   Members members(cls);
   const auto itself = [](id self, SEL) { return self; };
   members.instance("_literal", "^v16@0:8", itself);
-  members.instance("copyWithZone:", "@24@0:8^{_NSZone=}16", itself);
+  members.instance("description", "@16@0:8", itself);
+  members.instance("copyWithZone:", "@24@0:8^{_NSZone=}16",
+                   [](id self, SEL) { return _objc_rootRetain(self); });
   members.instance("UTF8String", "r*16@0:8", [](id self, SEL) { return textOf(self).data(); });
   members.instance("length", "Q16@0:8", length);
   members.instance("characterAtIndex:", "S24@0:8Q16", characterAtIndex);
@@ -75,10 +79,36 @@ void describe(Class cls) {
   });
 }
 
+// A string that is made at run time is counted, and has its text in its extra bytes.
+constinit objc_class madeStringClass{};
+
+void describeMadeString(Class cls) {
+  cls->clear(ClassFlag::Uncounted);
+  Members(cls).instance(".cxx_destruct", "v16@0:8", [](id self, SEL) {
+    const Guard guard(*decodedLock);
+    decoded->erase(self);
+  });
+}
+
 } // namespace
+
+id makeString(const char *text) {
+  SEL factory = internSelector("stringWithUTF8String:");
+  if (id foundations = asObject(objc_lookUpClass("NSString"));
+      class_respondsToSelector(classOf(foundations), factory))
+    return send(foundations, factory, text);
+  const size_t size = strlen(text);
+  id string = class_createInstance(&madeStringClass, size + 1);
+  if (auto *literal = reinterpret_cast<StringLiteral *>(string)) {
+    literal->bytes = static_cast<char *>(memcpy(object_getIndexedIvars(string), text, size + 1));
+    literal->size = static_cast<uint32_t>(size);
+  }
+  return objc_autorelease(string);
+}
 
 void defineStringClass() {
   defineBuiltInClass(stringClass, {"NSConstantString", &rootClass, describe, ClassFlag::Uncounted});
+  defineBuiltInClass(madeStringClass, {"_NSRuntimeString", &stringClass, describeMadeString});
 }
 
 } // namespace miniobjc

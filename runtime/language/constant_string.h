@@ -15,4 +15,8 @@ struct StringLiteral {
 
 [[gnu::visibility("hidden")]] extern objc_class stringClass;
 
+// An autoreleased copy: a Foundation's NSString if there is one, or else of a subclass of the
+// above.
+id makeString(const char *text);
+
 } // namespace miniobjc

@@ -2,6 +2,7 @@
 #include "dispatch/forward.h"
 #include "dispatch/send.h"
 #include "language/built_in.h"
+#include "language/constant_string.h"
 #include "model/ivar.h"
 #include "model/property.h"
 #include "model/protocol.h"
@@ -38,6 +39,12 @@ SEL required(id self, SEL selector) {
 
 template <class... Objects> id perform(id self, SEL, SEL selector, Objects... objects) {
   return send(self, required(self, selector), objects...);
+}
+
+id description(id self, SEL) {
+  std::array<char, 24> address{};
+  snprintf(address.data(), address.size(), ": %p>", static_cast<void *>(self));
+  return makeString((String("<") + class_getName(apparentClass(self)) + address.data()).c_str());
 }
 
 void describeLifeCycle(Members members) {
@@ -87,6 +94,11 @@ void describeIdentity(Members members) {
   members.both("isEqual:", asksOfObject,
                [](id self, SEL, id other) -> BOOL { return self == other; });
   members.both("isProxy", returnsBool, answerNo);
+  members.instance("description", returnsObject, description);
+  members.meta("description", returnsObject,
+               [](Class self, SEL) { return makeString(class_getName(self)); });
+  members.both("debugDescription", returnsObject,
+               [](id self, SEL) { return send(self, internSelector("description")); });
   members.instance("class", returnsClass, [](id self, SEL) { return classOf(self); });
   members.meta("class", returnsClass, returnSelf);
   members.instance("superclass", returnsClass,
@@ -143,6 +155,8 @@ void describeMessaging(Members members) {
 void describeProperties(PropertyList &properties) {
   defineProperty(properties, "hash", "TQ,R");
   defineProperty(properties, "superclass", "T#,R");
+  for (const char *name : {"description", "debugDescription"})
+    defineProperty(properties, name, "T@\"NSString\",R,C");
 }
 
 void describeRootClass(Class cls) {
@@ -160,7 +174,7 @@ void describeRootProtocol(ProtocolRecord &record) {
     for (const char *name : names)
       section.methods.push_back({{internSelector(name), types}, types});
   };
-  require(returnsObject, {"self", "retain", "autorelease"});
+  require(returnsObject, {"self", "retain", "autorelease", "description"});
   require(returnsClass, {"class", "superclass"});
   require(returnsCount, {"hash", "retainCount"});
   require(returnsBool, {"isProxy"});
@@ -172,6 +186,8 @@ void describeRootProtocol(ProtocolRecord &record) {
   require(performs[0], {"performSelector:"});
   require(performs[1], {"performSelector:withObject:"});
   require(performs[2], {"performSelector:withObject:withObject:"});
+  record.section(false, true)
+      .methods.push_back({{internSelector("debugDescription"), returnsObject}, returnsObject});
   describeProperties(section.properties);
   record.isStandIn = true;
 }

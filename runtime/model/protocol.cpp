@@ -55,7 +55,8 @@ bool isOpen(Protocol *protocol, const char *function) {
 bool ProtocolRecord::openForDeclaration() {
   // Its properties stay, because a caller may hold one. Declarations have the same, and more.
   if (std::exchange(isStandIn, false))
-    section(true, true).methods.clear();
+    for (const bool required : {true, false})
+      section(required, true).methods.clear();
   // A declaration that has a property has its getter too.
   for (const auto &row : sections)
     for (const Section &each : row)

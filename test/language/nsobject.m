@@ -8,6 +8,8 @@
 
 #include <stdlib.h>
 
+#include <stdio.h>
+
 @protocol Living <NSObject>
 @end
 @protocol Flying
@@ -134,6 +136,53 @@ TEST(identity_is_the_address) {
   [other release];
 }
 
+static const char *text_of(id string) { return [string UTF8String]; }
+
+TEST(an_object_describes_itself_by_its_class_and_address) {
+  void *pool = objc_autoreleasePoolPush();
+  Dog *dog = [[Dog new] autorelease];
+  char wanted[40];
+  snprintf(wanted, sizeof wanted, "<Dog: %p>", (void *)dog);
+  CHECK_TEXT(text_of([dog description]), wanted);
+  CHECK_TEXT(text_of([dog debugDescription]), wanted);
+  CHECK_TEXT(text_of([Dog debugDescription]), "Dog");
+  CHECK_TEXT(text_of([(id) @"itself" description]), "itself");
+  class_addMethod([Dog class], @selector(description), MINIOBJC_IMP(stubbed), "@@:");
+  CHECK((id)[dog debugDescription] == dog);
+  objc_autoreleasePoolPop(pool);
+}
+
+TEST(a_description_is_a_string_that_dies_with_its_last_reference) {
+  Class classes[] = {[Dog class], [Animal class], [Dog class]};
+  int index;
+  // Each is likely to get the memory of the one before.
+  for (index = 0; index < 3; ++index) {
+    void *pool = objc_autoreleasePoolPush();
+    id string = [(id)[classes[index] description] copy], weak;
+    objc_autoreleasePoolPop(pool);
+    objc_initWeak(&weak, string);
+    CHECK([string isEqual:index == 1 ? (id) @"Animal" : (id) @"Dog"]);
+    CHECK_EQUAL([string length], index == 1 ? 6 : 3);
+    [string release];
+    CHECK(!objc_loadWeak(&weak));
+    objc_destroyWeak(&weak);
+  }
+}
+
+static id made_by_foundation(id self, SEL selector, const char *text) {
+  log_event(text);
+  return stubbed(self, selector);
+}
+
+TEST(a_description_is_an_nsstring_where_there_is_such_a_class) {
+  Class string = objc_allocateClassPair([NSObject class], "NSString", 0);
+  class_addMethod(object_getClass((id)string), sel_registerName("stringWithUTF8String:"),
+                  MINIOBJC_IMP(made_by_foundation), "@@:*");
+  objc_registerClassPair(string);
+  CHECK((id)[Dog description] == (id)string);
+  CHECK_EVENTS("Dog stringWithUTF8String:");
+}
+
 TEST(an_instance_knows_its_place_in_the_hierarchy) {
   id dog = [Dog new];
   CHECK([dog class] == objc_getClass("Dog") && [dog superclass] == [Animal class]);
@@ -147,7 +196,7 @@ TEST(an_instance_knows_its_place_in_the_hierarchy) {
 TEST(the_compiled_nsobject_protocol_replaces_the_built_in_one) {
   unsigned count = 0;
   free(protocol_copyMethodDescriptionList(@protocol(NSObject), YES, YES, &count));
-  CHECK_EQUAL(count, 18);
+  CHECK_EQUAL(count, 19);
 }
 
 TEST(a_class_is_an_instance_of_its_metaclass) {

@@ -17,7 +17,7 @@ TEST(the_nsobject_protocol_has_its_members_with_no_compiled_image) {
   unsigned count = 0;
   struct objc_method_description *methods =
       protocol_copyMethodDescriptionList(protocol, YES, YES, &count);
-  CHECK_EQUAL(count, 18);
+  CHECK_EQUAL(count, 19);
   while (count--)
     CHECK_TEXT(methods[count].types,
                method_getTypeEncoding(class_getInstanceMethod(nsobject(), methods[count].name)));
