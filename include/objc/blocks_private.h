@@ -33,6 +33,8 @@ extern "C" {
 bool _Block_isDeallocating(const void *block);
 /* Retains a heap block unless it is deallocating. Any other block needs no retain. */
 bool _Block_tryRetain(const void *block);
+/* Whether the block returns a struct through a hidden first argument. */
+bool _Block_use_stret(void *block);
 
 #ifdef __cplusplus
 }

@@ -33,13 +33,16 @@ MINIOBJC_API void objc_autoreleasePoolPop(void *token);
 /* Hands one reference to the innermost pool and returns `object`. */
 MINIOBJC_API id objc_autorelease(id object);
 MINIOBJC_API id objc_retainAutorelease(id object);
+/* Lists the objects in this thread's pools on standard error, oldest first. For debuggers. */
+MINIOBJC_API void _objc_autoreleasePoolPrint(void);
 
 /* The return-value handshake. A function ends in a tail call to one of the first two, and its
-   caller at once passes the result to one of the last two: the object then skips the pool. */
+   caller at once passes the result to one of the others: the object then skips the pool. */
 MINIOBJC_API id objc_autoreleaseReturnValue(id object);
 MINIOBJC_API id objc_retainAutoreleaseReturnValue(id object);
-/* Gives the caller a reference. */
+/* These two give the caller a reference. */
 MINIOBJC_API id objc_retainAutoreleasedReturnValue(id object);
+MINIOBJC_API id objc_claimAutoreleasedReturnValue(id object);
 /* Gives the caller no reference: the object may be gone when this returns. */
 MINIOBJC_API id objc_unsafeClaimAutoreleasedReturnValue(id object);
 
@@ -48,6 +51,9 @@ MINIOBJC_API id objc_unsafeClaimAutoreleasedReturnValue(id object);
 MINIOBJC_API id objc_initWeak(id *location, id object);
 /* The same for a location that holds nil or a weak reference. */
 MINIOBJC_API id objc_storeWeak(id *location, id object);
+/* The same two. Only these give nil on Apple's systems, where the others abort. */
+MINIOBJC_API id objc_initWeakOrNil(id *location, id object);
+MINIOBJC_API id objc_storeWeakOrNil(id *location, id object);
 /* The referent, with a reference for the caller; nil once it has begun to deallocate. */
 MINIOBJC_API id objc_loadWeakRetained(id *location);
 /* The same, autoreleased. */

@@ -137,6 +137,8 @@ typedef unsigned char BOOL;
 MINIOBJC_API SEL sel_registerName(const char *name);
 /* The same as sel_registerName. */
 MINIOBJC_API SEL sel_getUid(const char *name);
+/* The same, but NULL for a name that is not registered yet. */
+MINIOBJC_API SEL sel_lookUpByName(const char *name);
 /* The selector's name, which lives for ever; "<null selector>" for NULL. */
 MINIOBJC_API const char *sel_getName(SEL selector);
 /* Whether two selectors have the same name. Their types do not count. */

@@ -228,6 +228,9 @@ MINIOBJC_API BOOL class_respondsToSelector(Class cls, SEL selector);
    what a Foundation's forwarding hook gives. */
 MINIOBJC_API IMP class_getMethodImplementation(Class cls, SEL selector);
 MINIOBJC_API IMP class_getMethodImplementation_stret(Class cls, SEL selector);
+/* The same for the class of an object. */
+MINIOBJC_API IMP object_getMethodImplementation(id object, SEL selector);
+MINIOBJC_API IMP object_getMethodImplementation_stret(id object, SEL selector);
 /* Older names of class_getMethodImplementation and class_respondsToSelector. */
 MINIOBJC_API IMP class_lookupMethod(Class cls, SEL selector);
 MINIOBJC_API BOOL class_respondsToMethod(Class cls, SEL selector);

@@ -145,6 +145,14 @@ IMP class_getMethodImplementation_stret(Class cls, SEL selector) {
   return imp == forwardingImp(false) ? forwardingImp(true) : imp;
 }
 
+IMP object_getMethodImplementation(id object, SEL selector) {
+  return class_getMethodImplementation(classOf(object), selector);
+}
+
+IMP object_getMethodImplementation_stret(id object, SEL selector) {
+  return class_getMethodImplementation_stret(classOf(object), selector);
+}
+
 IMP class_lookupMethod(Class cls, SEL selector) {
   return class_getMethodImplementation(cls, selector);
 }

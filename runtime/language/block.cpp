@@ -4,6 +4,7 @@
 
 #include "dispatch/initialize.h"
 #include "language/built_in.h"
+#include "model/class_table.h"
 #include "model/images.h"
 #include "object/alloc.h"
 #include "object/counting.h"
@@ -119,13 +120,18 @@ void describeVariable(Class cls) {
 } // namespace
 
 void defineBlockClasses() {
-  Class base = defineBuiltInClass(_NSBlock, {"_NSBlock", &rootClass, describeBlock});
+  // Each has Apple's name, and libobjc2's as an alias.
+  const auto define = [](objc_class &storage, const char *alias, const BuiltInClass &source) {
+    aliasClass(defineBuiltInClass(storage, source), alias);
+  };
+  define(_NSBlock, "_NSBlock", {"NSBlock", &rootClass, describeBlock});
   if (hasRoomForAClass(&_NSConcreteStackBlock))
-    defineBuiltInClass(_NSConcreteStackBlock,
-                       {"_NSConcreteStackBlock", base, nullptr, ClassFlag::Uncounted});
-  defineBuiltInClass(_NSConcreteGlobalBlock,
-                     {"_NSConcreteGlobalBlock", base, nullptr, ClassFlag::Uncounted});
-  defineBuiltInClass(_NSConcreteMallocBlock, {"_NSConcreteMallocBlock", base, describeHeapBlock});
+    define(_NSConcreteStackBlock, "_NSConcreteStackBlock",
+           {"__NSStackBlock__", &_NSBlock, nullptr, ClassFlag::Uncounted});
+  define(_NSConcreteGlobalBlock, "_NSConcreteGlobalBlock",
+         {"__NSGlobalBlock__", &_NSBlock, nullptr, ClassFlag::Uncounted});
+  define(_NSConcreteMallocBlock, "_NSConcreteMallocBlock",
+         {"__NSMallocBlock__", &_NSBlock, describeHeapBlock});
   defineBuiltInClass(variableClass, {"_NSBlockVariable", nullptr, describeVariable});
 }
 
@@ -198,6 +204,11 @@ const char *_Block_signature(void *pointer) {
 }
 
 bool _Block_has_signature(void *block) { return _Block_signature(block); }
+
+bool _Block_use_stret(void *block) {
+  return _Block_has_signature(block) &&
+         (static_cast<Block *>(block)->flags & Block::ReturnsInMemory);
+}
 
 bool _Block_tryRetain(const void *block) { return _objc_rootTryRetain(asObject(block)); }
 

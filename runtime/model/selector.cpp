@@ -105,6 +105,8 @@ using namespace miniobjc;
 
 SEL sel_getUid(const char *name) { return sel_registerName(name); }
 
+SEL sel_lookUpByName(const char *name) { return name ? selectors.find(Name(name)) : nullptr; }
+
 const char *sel_getName(SEL selector) {
   return selector ? selector->key->name.text() : "<null selector>";
 }

@@ -45,6 +45,8 @@ id objc_retainAutoreleasedReturnValue(id object) {
   return retain(object);
 }
 
+[[gnu::alias("objc_retainAutoreleasedReturnValue")]] id objc_claimAutoreleasedReturnValue(id);
+
 id objc_unsafeClaimAutoreleasedReturnValue(id object) {
   if (claimResult(object, objc_unsafeClaimAutoreleasedReturnValue, programsUnsafeClaim))
     objc_release(object);

@@ -183,6 +183,10 @@ id objc_storeWeak(id *location, id object) {
   return object;
 }
 
+id objc_initWeakOrNil(id *location, id object) { return objc_initWeak(location, object); }
+
+id objc_storeWeakOrNil(id *location, id object) { return objc_storeWeak(location, object); }
+
 id objc_loadWeakRetained(id *location) {
   id found = withReferent(location, [](id object, std::unique_lock<Lock> &held) {
     const Isa isa = isaOf(object);

@@ -154,6 +154,15 @@ TEST(a_send_to_super_and_an_invocation_call_the_method_for_nil) {
           third(nil, NULL));
 }
 
+TEST(an_object_gives_the_implementation_that_a_message_would_call) {
+  set_up();
+  CHECK(object_getMethodImplementation(instance, NAMED("add:")) == MINIOBJC_IMP(add_two));
+  CHECK(object_getMethodImplementation(instance, NAMED("fly")) == MINIOBJC_IMP(_objc_msgForward));
+  CHECK(object_getMethodImplementation_stret(instance, NAMED("fly")) ==
+        MINIOBJC_IMP(_objc_msgForward_stret));
+  CHECK(!object_getMethodImplementation(nil, NAMED("add:")));
+}
+
 TEST(an_unknown_selector_aborts_naming_the_class_and_the_selector) {
   set_up();
   CHECK_DIES("-[Heir fly]: unrecognized selector", SEND(void, instance, "fly"));

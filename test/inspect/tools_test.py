@@ -303,7 +303,7 @@ class Zombies(Case):
             self.assertIn(f"used in:\n    dead_{use} ", result.stderr)
 
     def test_stops_at_a_dead_block(self) -> None:
-        self.assertIn("-[_NSConcreteMallocBlock release]",
+        self.assertIn("-[__NSMallocBlock__ release]",
                       scene("zombies", "dead_block").stderr)
 
     def test_leaves_a_correct_program_alone(self) -> None:

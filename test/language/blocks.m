@@ -3,6 +3,7 @@
 #include "events.h"
 
 #include <Block.h>
+#include <Block_private.h>
 #include <objc/NSObject.h>
 #include <objc/objc-arc.h>
 #include <objc/runtime.h>
@@ -139,4 +140,42 @@ TEST(a_block_has_a_signature_with_or_without_helpers) {
                return object ? amount : 0;
              }),
              "d16@?0d8");
+}
+
+@interface NSBlock : NSObject
+@end
+@implementation NSBlock (Named)
+- (const char *)kind {
+  return object_getClassName(self);
+}
+@end
+
+TEST(the_block_classes_have_apples_names_and_answer_to_those_of_libobjc2) {
+  const int number = constant();
+  const Action local = ^{
+    return number;
+  };
+  id copy = [(id)local copy];
+  CHECK_TEXT([(id)constant kind], "__NSGlobalBlock__");
+  CHECK_TEXT([(id)local kind], "__NSStackBlock__");
+  CHECK_TEXT([copy kind], "__NSMallocBlock__");
+  CHECK([copy isKindOfClass:objc_getClass("NSBlock")] &&
+        [copy superclass] == objc_getClass("_NSBlock"));
+  CHECK([copy class] == objc_getClass("_NSConcreteMallocBlock"));
+  [copy release];
+}
+
+TEST(a_block_says_whether_its_result_takes_the_first_argument) {
+  typedef struct {
+    long items[8];
+  } Large;
+  Large (^large)(void) = ^{
+    return (Large){{1}};
+  };
+  CHECK(!_Block_use_stret((void *)constant));
+#ifdef __x86_64__
+  CHECK(_Block_use_stret((void *)large));
+#else
+  CHECK(!_Block_use_stret((void *)large));
+#endif
 }

@@ -57,6 +57,12 @@ TEST(a_selector_is_one_record_with_a_copy_of_its_name) {
   CHECK_TEXT(sel_getName(NAMED("")), "");
 }
 
+TEST(looking_up_a_selector_does_not_register_it) {
+  CHECK(!sel_lookUpByName(NULL) && !sel_lookUpByName("novel") && !sel_lookUpByName("novel"));
+  SEL novel = NAMED("novel");
+  CHECK(sel_lookUpByName("novel") == novel);
+}
+
 TEST(the_untyped_casts_return_their_argument) {
   id object = (id)nsobject();
   CHECK(objc_retainedObject(object) == object && objc_unretainedObject(object) == object);

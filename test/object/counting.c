@@ -348,3 +348,37 @@ TEST(a_weak_reference_to_a_class_ends_when_it_is_disposed_of) {
   objc_disposeClassPair(cls);
   CHECK(!weak);
 }
+
+static void refer_weakly_to_self(METHOD) {
+  id weak = self;
+  CHECK(!objc_initWeakOrNil(&weak, self) && !weak && !objc_storeWeakOrNil(&weak, self) && !weak);
+  log_and_deallocate(self, selector);
+}
+
+TEST(the_or_nil_forms_of_a_weak_store_take_a_living_object_and_no_other) {
+  Class cls = make_class(nsobject(), "Dying");
+  ADD_METHOD(cls, "dealloc", refer_weakly_to_self);
+  id object = objc_alloc(cls), first, second = nil;
+  CHECK(objc_initWeakOrNil(&first, object) == object && first == object);
+  CHECK(objc_storeWeakOrNil(&second, object) == object && second == object);
+  objc_release(object);
+  CHECK(!first && !second);
+  CHECK_EVENTS("dealloc");
+}
+
+TEST(claiming_a_result_gives_the_caller_a_reference) {
+  void *pool = objc_autoreleasePoolPush();
+  id object = objc_claimAutoreleasedReturnValue(objc_autoreleaseReturnValue(new_mortal()));
+  objc_autoreleasePoolPop(pool);
+  CHECK_EVENTS("");
+  objc_release(object);
+  CHECK_EVENTS("dealloc");
+}
+
+TEST(the_pools_of_a_thread_can_be_printed) {
+  void *pool = objc_autoreleasePoolPush();
+  objc_autorelease(objc_retainAutorelease(new_mortal()));
+  CHECK_WARNS("2 releases pending", _objc_autoreleasePoolPrint());
+  CHECK_WARNS(" Mortal", _objc_autoreleasePoolPrint());
+  objc_autoreleasePoolPop(pool);
+}

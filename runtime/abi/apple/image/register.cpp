@@ -4,6 +4,12 @@
 
 using namespace miniobjc::apple;
 
+// What a send through objc_msgSend_fixup or its kin points to. The selector starts as a name.
+struct MessageReference {
+  void (*send)();
+  const void *selector;
+};
+
 #pragma GCC visibility push(hidden)
 extern "C" {
 
@@ -14,8 +20,12 @@ extern "C" {
   [[gnu::weak]] extern Item __start_objc_##name[];                                                 \
   [[gnu::weak]] extern Item __stop_objc_##name[];
 MINIOBJC_APPLE_SECTIONS(MINIOBJC_DECLARE_BOUNDS)
+MINIOBJC_DECLARE_BOUNDS(MessageReference, msgrefs)
 
 void miniobjc_apple_image() {
+  for (MessageReference &reference :
+       miniobjc::Section<MessageReference>{__start_objc_msgrefs, __stop_objc_msgrefs})
+    reference.selector = sel_registerName(static_cast<const char *>(reference.selector));
 #define MINIOBJC_BOUNDS(Item, name) {__start_objc_##name, __stop_objc_##name},
   static constinit const Sections sections{MINIOBJC_APPLE_SECTIONS(MINIOBJC_BOUNDS)};
   miniobjc_load_apple_image(&sections);

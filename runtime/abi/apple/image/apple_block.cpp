@@ -1,0 +1,3 @@
+#include <miniobjc/import.h>
+
+MINIOBJC_PLACEHOLDER_apple("NSBlock", "0");
