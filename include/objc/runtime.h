@@ -106,7 +106,8 @@ enum {
   OBJC_ASSOCIATION_COPY = 01403
 };
 
-/* Attaches `value` to `object` until the object is destroyed. nil removes the key. */
+/* Attaches `value` to `object` until the object is destroyed. nil removes the key. Keys are
+   compared as addresses, except that selectors of one name are one key. */
 MINIOBJC_API void objc_setAssociatedObject(id object, const void *key, id value,
                                            objc_AssociationPolicy policy);
 /* The value under `key`; retained and autoreleased if its policy is atomic. */

@@ -7,6 +7,7 @@
 namespace miniobjc {
 
 constinit Selector knownSelectors[static_cast<size_t>(Known::Count)]{};
+constinit decltype(selectorMarks) selectorMarks;
 
 namespace {
 
@@ -91,6 +92,7 @@ const TypedSelector *internTypedSelector(const Selector *key, const char *types)
   const UncheckedWrites unchecked;
   const auto *typed =
       make<TypedSelector>(objc_selector{key, internEncoding(types)}, key->typed.load());
+  markSelector(typed);
   key->typed.store(typed, std::memory_order_release);
   return typed;
 }

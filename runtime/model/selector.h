@@ -1,6 +1,7 @@
 // Selectors: one canonical record for each name, and any number of others that point to it.
 #pragma once
 
+#include "base/address_map.h"
 #include "base/name_table.h"
 
 #include <objc/objc.h>
@@ -41,6 +42,26 @@ static_assert(sizeof(Selector) == 3 * size_t{16});
 const Selector *internSelector(const char *name);
 // The record for this name and this encoding, which is copied.
 const TypedSelector *internTypedSelector(const Selector *key, const char *types);
+
+// A bit for each word of memory at which a record other than a canonical one starts.
+[[gnu::visibility(
+    "hidden")]] extern AddressMap<std::atomic<uint64_t>, 64 * sizeof(SEL), 30> selectorMarks;
+
+inline uint64_t markOfSelector(const void *address) {
+  return uint64_t{1} << reinterpret_cast<uintptr_t>(address) / sizeof(SEL) % 64;
+}
+
+inline void markSelector(SEL record) { selectorMarks[record] |= markOfSelector(record); }
+
+// The canonical record if `pointer` is a selector. Any other value is returned as it is, unread.
+inline const void *canonicalIfSelector(const void *pointer) {
+  constexpr uintptr_t addressBits = (uintptr_t{1} << 48) - sizeof(SEL);
+  const std::atomic<uint64_t> *marks = selectorMarks.find(pointer);
+  if (!marks || !(marks->load(std::memory_order_relaxed) & markOfSelector(pointer)) ||
+      (reinterpret_cast<uintptr_t>(pointer) & ~addressBits)) [[likely]]
+    return pointer;
+  return static_cast<SEL>(pointer)->key;
+}
 
 // The selectors that the runtime sends or watches.
 #define MINIOBJC_KNOWN_SELECTORS(X)                                                                \

@@ -11,8 +11,9 @@ namespace {
 // The parts of a policy.
 constexpr objc_AssociationPolicy owns = 1, copies = 2, atomic = 0x100;
 
-// SmallMap keeps the null key for vacant entries, and users may pass it.
-const void *storedKey(const void *key) { return key ? key : &associations; }
+// SmallMap keeps the null key for vacant entries, and users may pass it. They also pass _cmd in one
+// place and @selector() in another, which the GNU ABIs give different addresses.
+const void *storedKey(const void *key) { return key ? canonicalIfSelector(key) : &associations; }
 
 [[gnu::noinline]] void drop(id value) { Pin::releaseWhenUnpinned(value); }
 

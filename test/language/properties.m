@@ -204,6 +204,40 @@ static void associate_new_value(id object, const void *under) {
   [value release];
 }
 
+@interface NSObject (Shaded)
+- (id)shade;
+@end
+
+@implementation NSObject (Shaded)
+- (id)shade {
+  return objc_getAssociatedObject(self, _cmd);
+}
+@end
+
+TEST(every_selector_of_one_name_is_the_same_key) {
+  id object = [NSObject new];
+  SEL typed = method_getName(class_getInstanceMethod([NSObject class], @selector(shade)));
+  objc_setAssociatedObject(object, @selector(shade), object, OBJC_ASSOCIATION_ASSIGN);
+  CHECK([object shade] == object && objc_getAssociatedObject(object, typed) == object);
+  CHECK(objc_getAssociatedObject(object, sel_registerTypedName("shade", "i@:")) == object);
+  objc_setAssociatedObject(object, sel_registerName("shade"), nil, OBJC_ASSOCIATION_ASSIGN);
+  CHECK(![object shade]);
+  [object release];
+}
+
+TEST(a_key_that_only_resembles_a_selector_is_another_key) {
+  id object = [NSObject new];
+  const void *shade = @selector(shade);
+  const uintptr_t address = (uintptr_t)shade, imitation[] = {*(uintptr_t *)address, 0};
+  const uintptr_t keys[] = {address + 1,          address + 8, address + (1UL << 56),
+                            (uintptr_t)imitation, 8,           UINTPTR_MAX};
+  size_t index;
+  objc_setAssociatedObject(object, @selector(shade), object, OBJC_ASSOCIATION_ASSIGN);
+  for (index = 0; index < sizeof keys / sizeof *keys; ++index)
+    CHECK(!objc_getAssociatedObject(object, (const void *)keys[index]));
+  [object release];
+}
+
 TEST(an_association_ends_when_it_is_replaced_or_removed) {
   id objects[] = {[NSObject new], [Holder class], @"a literal, which is never deallocated"};
   int index;

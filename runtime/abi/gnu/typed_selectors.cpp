@@ -6,6 +6,7 @@ namespace miniobjc::gnu {
 
 void loadSelector(objc_selector &selector) {
   selector.key = internSelector(reinterpret_cast<const char *>(selector.key));
+  markSelector(&selector);
   if (selector.types)
     internTypedSelector(selector.key, selector.types);
 }
