@@ -68,6 +68,9 @@ void realizeOne(Class cls) {
     addMembers(pair, [&] { pair.describe(cls); });
   for (const CategorySource &category : std::exchange(pair.categories, {}))
     addCategory(cls, category);
+  if (cls->superclass ? metaclassOf(cls->superclass)->has(ClassFlag::Uncounted)
+                      : !pair.dialect.classesAreCounted)
+    metaclassOf(cls)->set(ClassFlag::Uncounted);
   if (cls->has(ClassFlag::PackedIsa))
     packedClasses->insert(cls);
   settleNewClass(cls);
@@ -82,8 +85,7 @@ ClassPair &adoptClass(Class cls, Class meta, const char *name, Origin origin) {
   pair.classSide.version = 7; // what Apple's metaclasses report
   pair.registered = origin != Origin::Dynamic;
   cls->isa.store(meta, std::memory_order_relaxed);
-  adoptStruct(meta, pair.classSide, pair,
-              ClassFlag::Adopted | ClassFlag::Meta | ClassFlag::Uncounted);
+  adoptStruct(meta, pair.classSide, pair, ClassFlag::Adopted | ClassFlag::Meta);
   adoptStruct(cls, pair.instanceSide, pair, ClassFlag::Adopted);
   numberClass(cls);
   return pair;

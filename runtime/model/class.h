@@ -25,7 +25,7 @@ enum class ClassFlag : uint16_t {
   HasDestructor = 1U << 4,
   Small = 1U << 5,      // `granules` is the size, and there is no constructor
   BornShared = 1U << 6, // instances tend to cross threads, so they start with no owner
-  Uncounted = 1U << 7,  // of classes, literals and the like, which get no counting messages
+  Uncounted = 1U << 7,  // of literals and the like, which get no counting messages
 
   // +initialize has ended. Direct class methods compiled for gnustep-2.2 test this very bit.
   Initialized = 1U << 8,

@@ -65,6 +65,7 @@ struct Dialect {
   bool respondingResolves = true;      // so does class_respondsToSelector
   bool respondingInitializes = false;  // it runs +initialize before it says no
   bool rootResolvesForClasses = true;  // its +resolveInstanceMethod: hears of class methods too
+  bool classesAreCounted = true;       // objc_retain and its kin send a class +retain and its kin
 };
 
 } // namespace miniobjc

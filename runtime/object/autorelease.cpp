@@ -1,6 +1,5 @@
 #include "object/autorelease.h"
 
-#include "dispatch/initialize.h"
 #include "object/counting.h"
 
 namespace miniobjc {
@@ -56,9 +55,8 @@ id addToPool(id object) {
 } // namespace
 
 id autoreleaseSlowly(id object) {
-  Class cls = realized(classOf(object));
   // An -autorelease may call objc_autorelease, which must not send it again.
-  if (cls->has(ClassFlag::Uncounted) || !overrides(initialized(cls), setOf(Known::Autorelease)) ||
+  if (!needsMessage(object, Known::Autorelease) ||
       (hooks.autoreleaseCallsRuntime && pools.objects.isStarted()) ||
       pools.sendingAutoreleaseTo == object)
     return addToPool(object);

@@ -109,14 +109,6 @@ template <class Result, class Action>
   });
 }
 
-// A class counts as custom until +initialize has ended, and after that as a whole. Only the method
-// concerned has to be sent.
-bool needsMessage(id object, Known selector) {
-  Class cls = isaOf(object).cls();
-  return !cls->has(ClassFlag::DefaultCounting) && !realized(cls)->has(ClassFlag::Uncounted) &&
-         overrides(initialized(cls), setOf(selector));
-}
-
 // One try at the common step on an object with no owner. It reads the word once, because each load
 // of it waits for the atomic operation before. `step` returns its argument to decline.
 template <class Step> [[gnu::always_inline]] inline bool countShared(id object, Step step) {
@@ -147,6 +139,17 @@ template <class Step> [[gnu::always_inline]] inline bool countShared(id object, 
 [[gnu::noinline]] void releaseSlowly(id object) {
   if (!countShared(object, [](auto old) { return old.canRelease() ? old.released() : old; }))
     releaseAnyhow(object);
+}
+
+// A class counts as custom until +initialize has ended, and after that as a whole. But a method
+// that libobjc2's marker vouches for may call objc_retain or its kin, so it is never sent.
+bool needsMessage(id object, Known selector) {
+  Class cls = isaOf(object).cls();
+  if (cls->has(ClassFlag::DefaultCounting) || realized(cls)->has(ClassFlag::Uncounted))
+    return false;
+  const bool isCustom = !cls->has(ClassFlag::Initialized) || overrides(cls, countingSelectors);
+  return overrides(initialized(cls), setOf(selector)) ||
+         (isCustom && implements(cls, selector) && !implements(cls, Known::CountingMarker));
 }
 
 id addReference(id object) {

@@ -46,6 +46,7 @@ template <class Value> [[gnu::always_inline]] inline bool skipsMessages(Value, C
   });
 }
 
+bool needsMessage(id object, Known selector);
 id retainSlowly(id object);
 void releaseSlowly(id object);
 

@@ -15,7 +15,7 @@ constinit AddressMap<std::atomic<bool>, sizeof(id), 30> mortalsInImages;
 bool isImmortal(id object) {
   // A Foundation marks dead objects with a word that is no class.
   Class cls = isaOf(object).cls();
-  if (hasIsa(asObject(cls)) && cls->has(ClassFlag::Uncounted))
+  if (hasIsa(asObject(cls)) && (cls->has(ClassFlag::Uncounted) || cls->has(ClassFlag::Meta)))
     return true;
   const std::atomic<bool> *isMortal = mortalsInImages.find(object);
   return !(isMortal && *isMortal) && imageOf(object);

@@ -103,6 +103,35 @@ TEST(overrides_of_counting_see_each_call_once) {
   CHECK_EVENTS("release release release dealloc");
 }
 
+@interface Ledger : NSObject
+@end
+@implementation Ledger
++ (void)initialize {
+  log_event("initialize");
+}
++ (id)retain {
+  log_event("+retain");
+  return self;
+}
++ (oneway void)release {
+  log_event("+release");
+}
++ (id)autorelease {
+  log_event("+autorelease");
+  return [super autorelease];
+}
+@end
+
+TEST(overrides_of_counting_for_a_class_object_are_called) {
+  id cls = (id)objc_getClass("Ledger");
+  void *pool = objc_autoreleasePoolPush();
+  objc_release(objc_retain(cls));
+  CHECK_EVENTS("initialize +retain +release");
+  objc_retainAutorelease(cls);
+  objc_autoreleasePoolPop(pool);
+  CHECK_EVENTS("+retain +autorelease +release");
+}
+
 TEST(every_way_to_allocate_honours_alloc_with_zone) {
   id only = [Singleton alloc];
   CHECK([Singleton new] == only && [[Singleton alloc] init] == only);

@@ -84,8 +84,10 @@ IMP registerMethods(MethodListData *instanceMethods, MethodListData *classMethod
 void describeClass(Class cls) {
   // Compiled code reads the isa of these instances, whatever their root class.
   cls->clear(ClassFlag::PackedIsa);
-  pairOf(cls).dialect = {
-      .respondingResolves = false, .respondingInitializes = true, .rootResolvesForClasses = false};
+  pairOf(cls).dialect = {.respondingResolves = false,
+                         .respondingInitializes = true,
+                         .rootResolvesForClasses = false,
+                         .classesAreCounted = false};
   const ClassData &data = ClassData::of(cls);
   addIvars(cls, data);
   addProtocols(pairOf(cls).protocols, data.protocols);

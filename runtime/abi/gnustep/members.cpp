@@ -108,7 +108,8 @@ void describeClass(Class cls) {
                            .settersSendCopy = true,
                            .findingMethodsResolves = false,
                            .respondingResolves = false,
-                           .rootResolvesForClasses = false};
+                           .rootResolvesForClasses = false,
+                           .classesAreCounted = false};
   addIvars(cls, data);
   addProtocols(pairOf(cls).protocols, data.protocols);
   for (Class side : {cls, cls->isa.load()}) {
