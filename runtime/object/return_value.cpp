@@ -33,11 +33,42 @@ constinit const void *programsRetainingClaim = nullptr, *programsUnsafeClaim = n
   return true;
 }
 
+// Whether the code that a result is returned to goes straight on to this claim. On both processors,
+// such a call ends eight bytes later.
+bool leadsTo(Code returnedTo, id (*claim)(id)) {
+  return nextCallee(returnedTo, returnedTo + 8) == reinterpret_cast<void *>(claim);
+}
+
+// A class with its own -retain hears nothing of a result that the caller is about to drop.
+[[gnu::noinline]] id retainResultSlowly(id object, Code returnedTo) {
+  const bool isDropped = needsMessage(object, Known::Retain) &&
+                         leadsTo(returnedTo, objc_unsafeClaimAutoreleasedReturnValue);
+  if (isDropped) {
+    pools.returnedTo = nullptr;
+    return object;
+  }
+  return autoreleaseResult(retainSlowly(object), returnedTo);
+}
+
 } // namespace
+
+// Nor does it hear of an -autorelease that a claim is about to undo.
+id miniobjc::autoreleaseResultSlowly(id object) {
+  const Code returnedTo = pools.returnedTo;
+  const bool isClaimed =
+      !hooks.pools && (leadsTo(returnedTo, objc_retainAutoreleasedReturnValue) ||
+                       leadsTo(returnedTo, objc_unsafeClaimAutoreleasedReturnValue));
+  return isClaimed && needsMessage(object, Known::Autorelease) ? _objc_rootAutorelease(object)
+                                                               : autoreleaseSlowly(object);
+}
 
 id objc_autoreleaseReturnValue(id object) { return autoreleaseResult(object); }
 
-id objc_retainAutoreleaseReturnValue(id object) { return autoreleaseResult(retain(object)); }
+id objc_retainAutoreleaseReturnValue(id object) {
+  if (retainQuickly(object)) [[likely]]
+    return autoreleaseResult(object);
+  return retainResultSlowly(object, static_cast<Code>(__builtin_return_address(0)));
+}
 
 id objc_retainAutoreleasedReturnValue(id object) {
   if (claimResult(object, objc_retainAutoreleasedReturnValue, programsRetainingClaim))

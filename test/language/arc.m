@@ -3,6 +3,7 @@
 #include "events.h"
 
 #include <objc/NSObject.h>
+#include <objc/objc-arc.h>
 #include <objc/runtime.h>
 
 #define NOINLINE __attribute__((noinline))
@@ -59,6 +60,29 @@ TEST(a_returned_object_skips_the_pool) {
     CHECK_EQUAL(deaths, 3);
   }
 }
+
+#ifdef __OPTIMIZE__
+static void *log_autorelease(void *self, SEL selector) {
+  log_event(sel_getName(selector));
+  return ((void *(*)(void *))(void (*)(void))_objc_rootAutorelease)(self);
+}
+
+TEST(a_returned_object_that_is_claimed_is_not_sent_autorelease) {
+  // A call that the dynamic linker has yet to bind cannot be recognised in advance.
+  global = [Node node];
+  class_addMethod([Node class], sel_registerName("autorelease"), MINIOBJC_IMP(log_autorelease),
+                  "@@:");
+  @autoreleasepool {
+    global = [Node node];
+    global = nil;
+    CHECK_EQUAL(deaths, 2);
+    CHECK_EVENTS("");
+    ((void *(*)(id, SEL))objc_msgSend)([Node class], @selector(node));
+    CHECK_EVENTS("autorelease");
+  }
+  CHECK_EQUAL(deaths, 3);
+}
+#endif
 
 TEST(a_returned_object_that_is_ignored_skips_the_pool) {
   @autoreleasepool {
