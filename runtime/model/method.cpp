@@ -21,6 +21,7 @@ Method MethodList::find(const Selector *key) const {
 void MethodList::add(UniqueMethod method) {
   if (!index_ && methods_.size() == scanLimit) {
     index_.reset(make<FlatMap<const Selector *, Method>>());
+    index_->max_load_factor(0.8F);
     for (const UniqueMethod &earlier : methods_)
       index_->insert_or_assign(earlier->key(), earlier.get());
   }
