@@ -5,6 +5,7 @@
 #include "base/small_map.h"
 #include "object/dealloc.h"
 #include "object/state.h"
+#include "zone/mimalloc.h"
 
 #include <objc/objc-sync.h>
 
@@ -82,6 +83,52 @@ struct Monitors {
 };
 MINIOBJC_GLOBAL Immortal<Striped<Monitors, Rank::Leaf>> monitors;
 
+// Any address may be locked, so it is read only if it is in the default heap. These remember
+// stretches of that heap by their last addresses. mimalloc takes memory in aligned 32 MB at least.
+constexpr uintptr_t stretchSize = uintptr_t{32} << 20;
+constinit std::array<std::atomic<uintptr_t>, 256> heapStretches{};
+
+uintptr_t stretchOf(id object) { return reinterpret_cast<uintptr_t>(object) | (stretchSize - 1); }
+std::atomic<uintptr_t> &noteOfStretch(id object) {
+  return heapStretches[reinterpret_cast<uintptr_t>(object) / stretchSize % heapStretches.size()];
+}
+bool isInKnownStretch(id object) {
+  return !tagOf(object) &&
+         noteOfStretch(object).load(std::memory_order_relaxed) == stretchOf(object);
+}
+
+// malloc cannot say which addresses are its own. Where it serves all objects, every address is
+// taken to be, except the lowest, which are numbers more often than objects.
+bool isInHeap(id object) {
+  if (isInKnownStretch(object))
+    return true;
+  if (tagOf(object) || stretchOf(object) < stretchSize)
+    return false;
+#ifdef MINIOBJC_MIMALLOC_LIBRARY
+  if (defaultHeap.zone != miniobjc_zone_system() && !isFromMimalloc(object))
+    return false;
+#endif
+  noteOfStretch(object).store(stretchOf(object), std::memory_order_relaxed);
+  return true;
+}
+
+// An ivar, or a buffer from malloc, may only look like a packed isa.
+bool isPackedObject(id object) {
+  static constinit std::array<std::atomic<Class>, 127> recentClasses{};
+  if (!isInHeap(object) || !isInIsa(object))
+    return false;
+  Class cls = isaOf(object).packedClass();
+  std::atomic<Class> &recent =
+      recentClasses[reinterpret_cast<uintptr_t>(cls) % recentClasses.size()];
+  if (recent.load(std::memory_order_relaxed) == cls)
+    return cls != nullptr;
+  const Guard guard(*classesLock);
+  if (!packedClasses->contains(cls))
+    return false;
+  recent.store(cls, std::memory_order_relaxed);
+  return true;
+}
+
 bool tryLock(Entry entry) {
   if (entry.kind == Entry::Kind::InIsa)
     return !setFlag(entry.object, Isa::Synchronized).hasAny(Isa::Synchronized);
@@ -134,15 +181,19 @@ void unlock(Entry entry) {
   }
 }
 
-[[gnu::noinline]] int enterSlowly(id object) {
+constexpr int wouldWait = 1;
+
+[[gnu::noinline]] int enterSlowly(id object, bool mayWait = true) {
   if (!object)
     return OBJC_SYNC_SUCCESS;
-  const Entry entry{object, isInIsa(object) ? Entry::Kind::InIsa : Entry::Kind::InSet};
+  const Entry entry{object, isPackedObject(object) ? Entry::Kind::InIsa : Entry::Kind::InSet};
   if (!tryLock(entry)) {
     if (Entry *own = findEntry(object)) {
       ++own->recursions;
       return OBJC_SYNC_SUCCESS;
     }
+    if (!mayWait)
+      return wouldWait;
     waitAndLock(entry);
   }
   // The stripe's lock orders the others, whose object may be no address.
@@ -190,7 +241,7 @@ bool leaveToMonitorHolder(id object) {
 using namespace miniobjc;
 
 int objc_sync_enter(id object) {
-  if (!isInIsa(object) || !hasRoom())
+  if (!isInKnownStretch(object) || !isaOf(object).isPacked() || !hasRoom())
     return enterSlowly(object);
   const Isa isa = isaOf(object);
   if (isa.hasAny(Isa::Synchronized) ||
@@ -199,6 +250,8 @@ int objc_sync_enter(id object) {
   (++newest)->object = object;
   return OBJC_SYNC_SUCCESS;
 }
+
+BOOL objc_sync_try_enter(id object) { return enterSlowly(object, /*mayWait=*/false) != wouldWait; }
 
 // Nobody waits for an object that still has an owner.
 int objc_sync_exit(id object) {

@@ -109,6 +109,46 @@ TEST(leaving_a_lock_does_not_wake_those_who_wait_for_its_neighbour) {
   CHECK(sleeps_of_waiter < 30);
 }
 
+static void fail_to_try(void) { CHECK(!objc_sync_try_enter(lock)); }
+
+static void check_trying(void) {
+  CHECK(objc_sync_try_enter(lock) && objc_sync_try_enter(lock));
+  for (int depth = 0; depth < 2; ++depth) {
+    join_thread(start_thread(fail_to_try));
+    CHECK_EQUAL(objc_sync_exit(lock), OBJC_SYNC_SUCCESS);
+  }
+  fail_to_exit();
+}
+
+TEST(trying_takes_a_lock_unless_another_thread_holds_it) {
+  CHECK(objc_sync_try_enter(nil));
+  for_each_kind_of_lock(check_trying);
+}
+
+TEST(any_address_is_a_lock_and_its_memory_is_left_alone) {
+  static const uintptr_t constant = 1;
+  uintptr_t ones = UINTPTR_MAX;
+  id holder = class_createInstance(nsobject(), 16);
+  uintptr_t *ivar = (uintptr_t *)holder + 2;
+  *ivar = 7;
+  const void *addresses[] = {(void *)8, (void *)4096, &constant, &ones, ivar};
+  for (int index = 0; index < 5; ++index) {
+    lock = (id)addresses[index];
+    CHECK_EQUAL(objc_sync_enter(lock), OBJC_SYNC_SUCCESS);
+    CHECK(ones == UINTPTR_MAX && *ivar == 7);
+    CHECK_EQUAL(objc_sync_exit(lock), OBJC_SYNC_SUCCESS);
+    check_trying();
+  }
+  objc_release(holder);
+}
+
+TEST(an_address_with_no_memory_is_a_lock) {
+  if (miniobjc_zone_default() == miniobjc_zone_system())
+    SKIP("malloc cannot say which addresses are its own");
+  lock = (id)0x123456789000;
+  CHECK(objc_sync_enter(lock) == OBJC_SYNC_SUCCESS && objc_sync_exit(lock) == OBJC_SYNC_SUCCESS);
+}
+
 TEST(locks_can_be_left_in_any_order) {
   id other = objc_alloc(nsobject());
   lock = objc_alloc(nsobject());
