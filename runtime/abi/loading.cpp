@@ -122,7 +122,7 @@ void loadClassAndAncestors(Class cls) {
 }
 
 // An image that a +load opens has its turn after that method has returned.
-void callLoads(Linked due) {
+void callLoads(Linked due, bool inPool) {
   Linked *&running = *runningLoads;
   if (running) {
     std::ranges::copy(due.classes, std::back_inserter(running->classes));
@@ -139,7 +139,7 @@ void callLoads(Linked due) {
     } else if (categories < due.categories.size()) {
       if (const auto [cls, category] = due.categories[categories++]; category.load)
         callLoad(cls, category.load);
-    } else if (pools.objects.size() > pool) {
+    } else if (inPool && pools.objects.size() > pool) {
       release(pools.objects.pop());
     } else {
       return;
@@ -210,7 +210,8 @@ void ImageLoad::link() {
   otherWaiters->run();
 }
 
-void ImageLoad::finish() {
+void ImageLoad::finish(bool alwaysInPool) {
+  const bool inPool = alwaysInPool || !findClassLocked("NSAutoreleasePool");
   Linked due = std::exchange(*linked, {});
   guard_.unlock();
   const auto announce = [](Class cls, const void *category) {
@@ -221,7 +222,7 @@ void ImageLoad::finish() {
     announce(cls, nullptr);
   for (const auto &[cls, category] : due.categories)
     announce(cls, category.metadata);
-  callLoads(std::move(due));
+  callLoads(std::move(due), inPool);
 }
 
 void ImageLoad::finishPart() { waitingClasses->isEmpty() ? finish() : guard_.unlock(); }

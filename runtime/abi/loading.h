@@ -56,7 +56,9 @@ public:
   void link();
   // Releases the lock, then calls +load in a pool: superclasses first, then subclasses, then
   // categories.
-  void finish();
+  // On the GNU runtimes a +load may open a Foundation's pool and leave it open, so with such a
+  // Foundation only Apple's ABI gets a pool.
+  void finish(bool alwaysInPool = false);
   // The same, unless a class lacks its superclass. More parts are then to come, whose classes a
   // +load may use, so the calls are left to the next load.
   void finishPart();

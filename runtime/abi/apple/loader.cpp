@@ -109,5 +109,5 @@ void miniobjc_load_apple_image(const Sections *sections) {
   loadCategories(image, *sections);
   loadReferences(image, *sections);
   image.link();
-  image.finish();
+  image.finish(/*alwaysInPool=*/true);
 }
