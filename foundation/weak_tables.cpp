@@ -12,6 +12,7 @@ constinit Class hashTableClass = nullptr, mapTableClass = nullptr;
 // Neither abstract class has ivars, so the two members have theirs in the same place.
 constinit std::optional<Field<Storage>> storage;
 
+// NOLINTBEGIN(bugprone-unchecked-optional-access): start-up sets the one, and makeTable the other.
 WeakTable &tableOf(id self) { return *(*storage)(self); }
 
 Strong makeTable(Class cls, id keyFunctions, id valueFunctions) {
@@ -19,6 +20,7 @@ Strong makeTable(Class cls, id keyFunctions, id valueFunctions) {
   (*storage)(table).emplace(keyFunctions, valueFunctions);
   return table;
 }
+// NOLINTEND(bugprone-unchecked-optional-access)
 
 id copyTable(id self) {
   WeakTable &table = tableOf(self);

@@ -28,7 +28,7 @@ public:
   explicit Finally(Action action) : action_(std::move(action)) {}
   Finally(const Finally &) = delete;
   Finally &operator=(const Finally &) = delete;
-  ~Finally() { action_(); }
+  ~Finally() { action_(); } // NOLINT(bugprone-exception-escape): no table reaches its limit.
 
 private:
   Action action_;

@@ -68,7 +68,7 @@ struct Values {
 
 // False if the object owned none.
 [[gnu::always_inline]] inline bool removeAll(id object) {
-  const auto [last, others] = takeAll(object);
+  auto [last, others] = takeAll(object);
   if (!last)
     return false;
   if (others) {

@@ -13,7 +13,7 @@ POOLED_TEST(the_foundation_calls_blocks) {
   [@{
     @"key" : @7
   } enumerateKeysAndObjectsUsingBlock:^(id key, id value, BOOL *stop) {
-    sum = sum * 100 + [key length] * 10 + [value intValue];
+    sum = sum * 100 + (long)[key length] * 10 + [value intValue];
     *stop = YES;
   }];
   CHECK_EQUAL(sum, 1237);

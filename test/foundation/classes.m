@@ -124,7 +124,7 @@ POOLED_TEST(the_ivars_of_gccs_classes_are_in_reach) {
 
 @implementation Person
 - (NSRect)frameScaledBy:(double)factor named:(NSString *)name {
-  return NSMakeRect(factor, self.age * factor, name.length, 4);
+  return NSMakeRect(factor, self.age * factor, (CGFloat)name.length, 4);
 }
 @end
 

@@ -16,6 +16,6 @@ NSAutoreleasePool *openedEarly;
   return self;
 }
 - (double)reading {
-  return level * 100 + mode * 10 + isOn;
+  return (int)level * 100 + (int)mode * 10 + (int)isOn;
 }
 @end

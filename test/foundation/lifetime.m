@@ -20,7 +20,7 @@
 // One of each way in which the Foundation allocates, counts or frees.
 static id makeKind(int kind) {
   switch (kind) {
-  case 0:
+  case 0: // NOLINT(bugprone-branch-clone): the classes differ.
     return [NSObject new];
   case 1:
     return [Tracked new];

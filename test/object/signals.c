@@ -4,6 +4,7 @@
 
 #include <objc/objc-sync.h>
 
+#include <poll.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -108,7 +109,7 @@ static atomic_int parkings;
 
 static void park(int signal IGNORED) {
   for (const int turn = parkings++; handled <= turn;)
-    sched_yield();
+    poll(NULL, 0, 1);
 }
 
 static void *visit_parked_owner(void *unused) {
