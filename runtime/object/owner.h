@@ -22,7 +22,7 @@ namespace miniobjc {
 // What goes with an id. A thread that takes a vacant seat becomes the owner of what its predecessor
 // left.
 struct alignas(64) Seat {
-  struct State {
+  struct alignas(8) State {
     Owner gate;
     bool occupied;
     bool mayBeStoring; // from the opening of the gate until its closing has reached the owner

@@ -26,12 +26,14 @@ add_test(NAME stress COMMAND stress 3 1)
 add_test(NAME stress.crowded COMMAND stress 1 1000 crowded)
 add_test(NAME stress.no-membarrier COMMAND stress 1 2000 no-membarrier)
 add_test(NAME stress.sandboxed COMMAND stress 1 3000 sandboxed)
-# It ends at the first lost write.
-add_test(NAME stress.fails-with-no-barrier COMMAND stress 300 4000 broken)
-set_tests_properties(stress.fails-with-no-barrier PROPERTIES
-  PASS_REGULAR_EXPRESSION "objects.cpp:[0-9]+: failed|ended with: Seg" RUN_SERIAL ON)
-set_tests_properties(stress.no-membarrier stress.sandboxed stress.fails-with-no-barrier PROPERTIES
-  SKIP_RETURN_CODE ${skip_status})
+set_tests_properties(stress.no-membarrier stress.sandboxed PROPERTIES SKIP_RETURN_CODE ${skip_status})
+# It ends at the first lost write, which takes an owner that runs at full speed.
+find_obstacle(NATIVE UNSANITIZED)
+add_test_or_skip(stress.fails-with-no-barrier stress 400 4000 broken)
+if(NOT obstacle)
+  set_tests_properties(stress.fails-with-no-barrier PROPERTIES
+    PASS_REGULAR_EXPRESSION "objects.cpp:[0-9]+: failed|ended with: Seg" RUN_SERIAL ON)
+endif()
 
 # A program under ThreadSanitizer gets no false report, even from a library built without it.
 find_obstacle(NATIVE)
