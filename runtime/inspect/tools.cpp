@@ -38,7 +38,9 @@ constinit std::atomic<const Inspector *> inspector = nullptr;
 
 // The runtime may have been found through a symbolic link, or from another working directory.
 String pathOfTools() {
-  link_map *runtime = imageOf(&lent);
+  Dl_info unused;
+  link_map *runtime = nullptr; // imageOf may not know it yet, if a drop-in library was opened
+  dladdr1(&lent, &unused, reinterpret_cast<void **>(&runtime), RTLD_DL_LINKMAP);
   std::array<char, PATH_MAX> folder{}, file{};
   if (!*runtime->l_name || dlinfo(runtime, RTLD_DI_ORIGIN, folder.data()) != 0 ||
       !realpath((String(folder.data()) + '/' + basename(runtime->l_name)).c_str(), file.data()))
