@@ -16,7 +16,7 @@ struct alignas(16) Table {
 // Most metaclasses never need a second, and most classes no third.
 constexpr size_t firstCapacity = 8, secondCapacity = 32;
 // A table stops growing for collisions at this many buckets for each entry.
-constexpr size_t sparsest = 8;
+constexpr size_t sparsest = 4;
 
 // Shared by every class that has cached nothing, and never written.
 constinit Bucket noBuckets{};
@@ -61,8 +61,8 @@ Table *grow(Class cls) {
   return table;
 }
 
-// A selector that is not in its first bucket costs its sends a mispredicted branch. Selectors that
-// were registered together seldom collide, so only the tables that need room get it.
+// Selectors are allocated in runs. Where several runs fall on the same stretch of a large table,
+// they collide long before the table is full.
 bool isCrowded(const Table &table, size_t capacity) {
   return table.occupied + 2 >= capacity / 4 * 3 ||
          (table.displaced > 16 + table.occupied / 4 && table.occupied * sparsest > capacity);

@@ -60,7 +60,7 @@ template <class Body> bool succeedsInChild(Body body) {
     _exit(EXIT_SUCCESS);
   }
   int status = 0;
-  REQUIRE(waitpid(child, &status, 0) == child);
+  REQUIRE(TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) == child);
   if (WIFSIGNALED(status))
     fprintf(stderr, "a process ended with: %s\n", strsignal(WTERMSIG(status)));
   return status == 0;
