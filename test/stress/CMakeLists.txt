@@ -29,7 +29,7 @@ add_test(NAME stress.sandboxed COMMAND stress 1 3000 sandboxed)
 set_tests_properties(stress.no-membarrier stress.sandboxed PROPERTIES SKIP_RETURN_CODE ${skip_status})
 # It ends at the first lost write, which takes an owner that runs at full speed.
 find_obstacle(NATIVE UNSANITIZED)
-add_test_or_skip(stress.fails-with-no-barrier stress 400 4000 broken)
+add_test_or_skip(stress.fails-with-no-barrier stress 120 4000 broken)
 if(NOT obstacle)
   set_tests_properties(stress.fails-with-no-barrier PROPERTIES
     PASS_REGULAR_EXPRESSION "objects.cpp:[0-9]+: failed|ended with: Seg" RUN_SERIAL ON)

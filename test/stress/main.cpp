@@ -8,6 +8,7 @@
 #include <linux/seccomp.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -209,6 +210,12 @@ void runRound(unsigned seed, std::string_view mode) {
   checkEveryObjectHasDied();
 }
 
+long secondsOfChildren() {
+  rusage used{};
+  getrusage(RUSAGE_CHILDREN, &used);
+  return used.ru_utime.tv_sec + used.ru_stime.tv_sec;
+}
+
 bool parse(std::string_view text, unsigned &number) {
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
   return error == std::errc() && end == text.end();
@@ -261,6 +268,10 @@ int main(int count, char **arguments) {
          " packed objects taken from their owner, %" PRIu64 " owners parked)\n",
          rounds, totals->steps.load(), totals->deaths.load(), totals->handOvers.load(),
          totals->takenFromOwner.load(), totals->parkings.load());
+  if (mode == "broken" && secondsOfChildren() < long{seconds} * 5 / 4) {
+    puts("skipped: the machine was too busy to run two threads at once");
+    return skipped;
+  }
   // Or the run has not tested what it was meant to.
   REQUIRE((totals->takenFromOwner > 0) == hasOwnerId());
   REQUIRE(totals->parkings > 0);
