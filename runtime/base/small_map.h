@@ -33,8 +33,9 @@ public:
   void erase(Key key) {
     if (Entry *entry = findInPlace(key))
       entry->key = nullptr;
-    else if (rest_ && rest_->contains(key))
-      eraseAndShrink(*rest_, rest_->find(key));
+    else if (rest_)
+      if (const auto found = rest_->find(key); found != rest_->end())
+        eraseAndShrink(*rest_, found);
   }
 
   bool empty() const { return !first_[0].key && !first_[1].key && (!rest_ || rest_->empty()); }

@@ -36,9 +36,10 @@ private:
 template <class T> class PerThread {
 public:
   T &operator*() {
-    if (!hook_.value())
-      hook_.arm(make<T>());
-    return *static_cast<T *>(hook_.value());
+    void *value = hook_.value();
+    if (!value)
+      hook_.arm(value = make<T>());
+    return *static_cast<T *>(value);
   }
 
 private:

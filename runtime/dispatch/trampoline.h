@@ -9,9 +9,11 @@
 #ifdef __x86_64__
 #define TRAMPOLINE_DISTANCE 16384
 #define TRAMPOLINE_ALIGNMENT 4096
-#else
+#elif defined(__aarch64__)
 #define TRAMPOLINE_DISTANCE 65536
 #define TRAMPOLINE_ALIGNMENT 65536
+#else
+#error "this architecture needs code here"
 #endif
 
 #ifdef __ASSEMBLER__

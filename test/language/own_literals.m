@@ -1,21 +1,10 @@
 // Literals of the program's own class, which have no header to count in.
 // Flags: -fconstant-string-class=Text
 #include "check.h"
+#include "text.h"
 
 #include <objc/NSObject.h>
 #include <objc/objc-arc.h>
-
-@interface Text : NSObject {
-@public
-#ifdef __OBJC_GNUSTEP_RUNTIME_ABI__
-  uint32_t flags, length, size, hash;
-  const char *bytes;
-#else
-  const char *bytes;
-  unsigned length;
-#endif
-}
-@end
 
 static int deaths;
 

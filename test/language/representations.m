@@ -1,6 +1,7 @@
 // Tries every operation on every representation of an object, with guard bytes around it.
 // Flags: -fconstant-string-class=Text
 #include "objects.h"
+#include "text.h"
 
 #include <Block.h>
 #include <miniobjc/isa.h>
@@ -68,18 +69,6 @@ static void deallocate(METHOD) {
   note_death(self);
   _objc_rootDealloc(self);
 }
-
-@interface Text : NSObject {
-@public
-#ifdef __OBJC_GNUSTEP_RUNTIME_ABI__
-  uint32_t flags, length, size, hash;
-  const char *bytes;
-#else
-  const char *bytes;
-  unsigned length;
-#endif
-}
-@end
 
 @implementation Text
 - (void)dealloc {
